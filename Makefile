@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV := .venv/bin
+READY := .venv/ready
+
+# An active conda environment that holds this project serves the tests and JupyterLab.
+# Committed outputs always come from the pinned .venv.
+ifneq ($(and $(CONDA_PREFIX),$(wildcard $(CONDA_PREFIX)/bin/odds)),)
+BIN := $(CONDA_PREFIX)/bin
+SETUP :=
+else
+BIN := $(VENV)
+SETUP := $(READY)
+endif
+
+.PHONY: all test lab lint bench site test-site test-install pins help
+
+all: $(READY) ## run every notebook; refresh notebooks/, figures/ and data/results/
+	$(VENV)/python -m analysis.runner.refresh
+
+test: $(SETUP) ## check the committed notebooks with nbval; run the unit and property tests
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 300 notebooks
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal tests
+
+lab: $(SETUP) ## open the notebooks in JupyterLab
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+
+lint: $(READY) ## ruff, mypy and the import layers
+	$(VENV)/ruff check .
+	$(VENV)/ruff format --check .
+	$(VENV)/mypy
+	$(VENV)/lint-imports
+
+bench: $(READY) ## measure speed and memory against baselines (ONLY=name for one group)
+	$(VENV)/python -m benchmarks $(ONLY)
+
+site: $(READY) ## build the notebooks and the manual into site/
+	$(VENV)/python docs/site/build.py site
+
+test-site: $(READY) ## open the site and a report in headless Chromium
+	$(VENV)/python -m pytest -q -m site
+
+test-install: $(READY) ## install from a wheel and from git; run every notebook from each
+	$(VENV)/python -m pytest -q -n 2 -m install
+
+pins: $(READY) ## rewrite requirements.txt after a change of dependencies
+	$(VENV)/uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest \
+		--all-extras --group dev --no-annotate --custom-compile-command "make pins" \
+		pyproject.toml -o requirements.txt
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s%s\n", $$1, $$2}' Makefile
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.12")'
+	test -x $(VENV)/pip || $(PYTHON) -m venv .venv
+	$(VENV)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt uv
+	$(VENV)/uv pip install --quiet --python $(VENV)/python --compile-bytecode -r requirements.txt -e .
+	touch $@

@@ -1,0 +1,1 @@
+"""The odds of three tabletop games: the machinery behind the notebooks."""

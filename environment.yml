@@ -1,0 +1,29 @@
+# A second route to the same tests:
+#   conda env create -f environment.yml && conda activate tabletop-odds && make test
+name: tabletop-odds
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python>=3.11,<3.14
+  - numpy=2.4.6 # as in requirements.txt: seeded simulations repeat only within one numpy
+  - distributed>=2025.1
+  - hypothesis>=6.100
+  - ipykernel>=6.29
+  - jupyterlab>=4.2
+  - markdown-it-py>=3
+  - matplotlib-base>=3.9
+  - mdit-py-plugins>=0.4
+  - nbval>=0.11
+  - numba>=0.61
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - papermill>=2.6
+  - pydantic>=2.9
+  - pytest>=8
+  - pytest-xdist>=3.5
+  - scipy>=1.14
+  - sympy>=1.13
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - icepool>=2.1
+      - -e .
