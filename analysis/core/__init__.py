@@ -1,0 +1,1 @@
+"""What every game needs: dice, exact distributions, estimates, checked input."""

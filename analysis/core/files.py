@@ -1,0 +1,106 @@
+"""Finding, reading and writing files, whatever program saved them."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from analysis.core.errors import InputError, quoted, suggest
+
+MAX_BYTES = 5_000_000
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+def bundled(folder: str) -> dict[str, Path]:
+    """The inputs that ship in data/`folder`, by name."""
+    paths = sorted((BUNDLED / "data" / folder).iterdir())
+    return {path.stem: path for path in paths if path.is_file() and path.suffix != ".md"}
+
+
+def locate(name_or_path: str | os.PathLike[str], folder: str, parameter: str) -> Path:
+    """A bundled input by its name, or else the user's own file by its path."""
+    names = bundled(folder)
+    if isinstance(name_or_path, str) and name_or_path.lower() in names:
+        return names[name_or_path.lower()]
+    path = os.path.expanduser(name_or_path)  # noqa: PTH111 (these two never raise on odd names)
+    if os.path.isfile(path):  # noqa: PTH113
+        return Path(path)
+    raise InputError(
+        f"{parameter} = {quoted(str(name_or_path))} is neither a file nor a bundled name. "
+        + suggest(str(name_or_path), names)
+    )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    return content
+
+
+def read_document(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with Unix line ends."""
+    content = read_bytes(path)
+    try:
+        text = content.decode(_encoding(content))
+    except UnicodeDecodeError:
+        text = "\0"
+    text = re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+    if re.search(r"[\x00-\x08\x0e-\x1f]", text):
+        raise InputError(f"{path.name} is not plain text. Save it as UTF-8 text.")
+    return text
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if content.count(0) > len(content) // 4:  # UTF-16 with no mark: every other byte is zero
+        return "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that an interruption leaves the old one whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        draft.write_bytes(content)
+        draft.replace(path)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], drop: frozenset[str]) -> None:
+    """Swap in a folder of `files`. Whatever else it held is carried over, less the names `drop`."""
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
+        draft, earlier = Path(scratch, "new"), Path(scratch, "old")
+        if folder.exists():
+            shutil.copytree(folder, draft, symlinks=True)
+        draft.mkdir(exist_ok=True)
+        for stale in [path for path in draft.iterdir() if path.name in drop or path.name in files]:
+            stale.unlink()
+        for name, content in files.items():
+            (draft / name).write_bytes(content)
+        try:
+            if folder.exists():
+                folder.rename(earlier)
+            draft.rename(folder)
+        finally:
+            if earlier.exists() and not folder.exists():
+                earlier.rename(folder)

@@ -1,0 +1,213 @@
+"""Checked values: read what a person typed, or say what is allowed.
+
+Values arrive as Python literals from a notebook, or as text from a command line, a YAML file or
+a spreadsheet. Each reader here takes both, and raises ValueError with the allowed form.
+"""
+
+import math
+import numbers
+import os
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from analysis.core.errors import InputError, quoted, suggest
+
+MAX_SIMULATIONS = 1_000_000_000
+
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ \u00a0\u202f])\d{3}(\1\d{3})*(\.\d*)?")
+_NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?")
+_FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True) | dict.fromkeys(
+    ["false", "no", "off", "n", "0"], False
+)
+
+Reader = Callable[[Any], Any]
+
+
+def as_number(value: object) -> Decimal | None:
+    """The number that `value` is or spells (10,000 and 1e5 included); None if it is neither."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, numbers.Integral):
+        return Decimal(int(value))
+    if isinstance(value, numbers.Real):
+        return Decimal(str(float(value))) if math.isfinite(value) else None
+    if not isinstance(value, str):
+        return None
+    spelt = value.strip()
+    if grouped := _GROUPED.fullmatch(spelt):
+        spelt = spelt.replace(grouped[1], "")
+    return Decimal(spelt) if _NUMBER.fullmatch(spelt) else None
+
+
+def read_whole(value: object, low: int, high: int) -> int:
+    number = as_number(value)
+    if number is None or not low <= number <= high or number != int(number):
+        raise ValueError(f"a whole number from {low:,} to {high:,}")
+    return int(number)
+
+
+def read_chance(value: object) -> float:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        percent = as_number(value.strip()[:-1])
+        number = None if percent is None else percent / 100
+    else:
+        number = as_number(value)
+    if number is None or not 0 < number <= 1:
+        raise ValueError("a chance above 0 and at most 1, such as 0.9 or 90%")
+    return float(number)
+
+
+def read_flag(value: object) -> bool:
+    flag = _FLAGS.get(str(value).strip().lower())
+    if flag is None:
+        raise ValueError("true or false")
+    return flag
+
+
+def read_text(value: object) -> str:
+    if isinstance(value, os.PathLike):
+        return str(value)
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError("text")
+    return str(value).strip()
+
+
+def read_list(value: object) -> list[Any]:
+    """The items of a list, however typed: [6, 5, 4], 6,5,4, 6 5 4 or 6-5-4."""
+    if is_blank(value):
+        return []
+    if isinstance(value, list | tuple | range):
+        return list(value)
+    if not isinstance(value, str):
+        return [value]
+    inside = value.strip().strip("[]()").strip()
+    if ";" in inside:  # semicolons between items leave the comma free to be a decimal mark
+        inside = inside.replace(",", ".")
+    if re.search(r"\d,\d", inside) and re.search(r"\d\s+\d", inside):
+        raise ValueError("a list parted by commas or by spaces, not both, with decimal points")
+    return [item for item in re.split(r"[,;\s]+|(?<=\d)-(?=\d)", inside) if item]
+
+
+def read_wholes(value: object, low: int, high: int) -> tuple[int, ...]:
+    try:
+        return tuple(read_whole(item, low, high) for item in read_list(value))
+    except ValueError:
+        raise ValueError(f"a list of whole numbers from {low:,} to {high:,}") from None
+
+
+class _TextLoader(yaml.BaseLoader):
+    """YAML in which every scalar stays text (010 is not 8, No is not false), keys once each."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        keys = [key.value for key, _ in node.value]
+        if len(mapping) < len(keys):
+            repeated = next(key for key in keys if keys.count(key) > 1)
+            raise yaml.MarkedYAMLError(
+                problem=f"{quoted(repeated)} is given twice", problem_mark=node.start_mark
+            )
+        return mapping
+
+
+def read_yaml(source: str) -> Any:
+    """Lists, maps and text from YAML; ValueError says what is wrong and where."""
+    try:
+        return yaml.load(source, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
+        raise ValueError(f"{error.problem}{line}") from None
+    except (yaml.YAMLError, RecursionError):
+        raise ValueError("it holds characters or nesting that YAML does not allow") from None
+
+
+def read_structure(value: object, example: str) -> Any:
+    """A map or list as given, or as typed in YAML's one-line style, outer braces optional."""
+    if is_blank(value):
+        return {}
+    if not isinstance(value, str):
+        return value
+    typed = re.sub(r":(?=[\d\[])", ": ", value.strip())  # {Land:3}
+    try:
+        return read_yaml(typed if typed[0] in "[{" else f"{{{typed}}}")
+    except ValueError as error:
+        raise ValueError(f"written like {example}; {error}") from None
+
+
+def read_map(value: object, example: str) -> dict[str, Any]:
+    found = read_structure(value, example)
+    if not isinstance(found, Mapping):
+        raise ValueError(f"written like {example}")
+    return {str(key).strip(): item for key, item in found.items()}
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (
+        isinstance(value, str) and value.strip().lower() in ("", "none", "null", "~")
+    )
+
+
+def whole(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: read_whole(value, low, high))
+
+
+def optional(reader: Reader) -> BeforeValidator:
+    return BeforeValidator(lambda value: None if is_blank(value) else reader(value))
+
+
+def optional_whole(low: int, high: int) -> BeforeValidator:
+    return optional(lambda value: read_whole(value, low, high))
+
+
+def read_choice(value: object, *options: str) -> str:
+    if (word := re.sub(r"[ -]", "_", str(value).strip().lower())) not in options:
+        raise ValueError(" or ".join(map(repr, options)))
+    return word
+
+
+def one_of(*options: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: read_choice(value, *options))
+
+
+Flag = Annotated[bool, BeforeValidator(read_flag)]
+Text = Annotated[str, BeforeValidator(read_text)]
+
+
+def refuse(name: str, value: object, allowed: str) -> InputError:
+    shown = value.strip() if isinstance(value, str) and as_number(value) is not None else None
+    return InputError(f"{name} = {shown or quoted(value)} is not allowed: it must be {allowed}.")
+
+
+class Checked(BaseModel):
+    """A frozen record that checks its fields and raises InputError for the first that is wrong."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    files: ClassVar[dict[str, str]] = {}  # fields that name a file, each with its folder in data/
+
+    def __init__(self, /, **values: Any) -> None:
+        fields = type(self).model_fields
+        for name in values:
+            if name not in fields:
+                raise InputError(f"{quoted(name)} is not a known setting. {suggest(name, fields)}")
+        try:
+            super().__init__(**values)
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            cause = error.get("ctx", {}).get("error")
+            if isinstance(cause, InputError):
+                raise cause from None
+            name = str(error["loc"][0]) if error["loc"] else type(self).__name__
+            if error["type"] == "missing":
+                raise InputError(f"{name} is missing.") from None
+            raise refuse(name, values.get(name), str(cause or error["msg"])) from None
+
+
+class Simulated(Checked):
+    """The parameters of any notebook that simulates."""
+
+    simulations: Annotated[int, whole(1, MAX_SIMULATIONS)]
+    seed: Annotated[int, whole(0, 2**63 - 1)]
