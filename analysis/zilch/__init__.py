@@ -1,0 +1,52 @@
+"""Zilch under any house rules: one throw, one turn, and the two-player game.
+
+rules = load_rules("article", min_bank=300)
+p_score(rules, 6)
+solve_turn(rules).expected_points
+solve_match(rules).win_probability(8000, 9500)
+"""
+
+from analysis.zilch.advice import advise, advise_to_win
+from analysis.zilch.card import strategy_card
+from analysis.zilch.match import solve_match
+from analysis.zilch.policy import Position, evaluate
+from analysis.zilch.rolling import simulate_throws
+from analysis.zilch.rules import Rules, bundled_rules, load_rules
+from analysis.zilch.scoring import (
+    best_score,
+    example_roll,
+    keeps,
+    p_one_or_five,
+    p_score,
+    throw_chances,
+    throw_scores,
+)
+from analysis.zilch.simulate import simulate_games, simulate_turns
+from analysis.zilch.turn import long_run, solve_turn
+from analysis.zilch.versus import Rival, head_to_head
+
+__all__ = [
+    "Position",
+    "Rival",
+    "Rules",
+    "advise",
+    "advise_to_win",
+    "best_score",
+    "bundled_rules",
+    "evaluate",
+    "example_roll",
+    "head_to_head",
+    "keeps",
+    "load_rules",
+    "long_run",
+    "p_one_or_five",
+    "p_score",
+    "simulate_games",
+    "simulate_throws",
+    "simulate_turns",
+    "solve_match",
+    "solve_turn",
+    "strategy_card",
+    "throw_chances",
+    "throw_scores",
+]
