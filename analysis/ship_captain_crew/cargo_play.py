@@ -1,0 +1,201 @@
+"""Which cargo dice to re-roll, for any payoff on the final score.
+
+Everything is exact. Arrays hold Python integers (or fractions) over a known denominator, and their
+last axis runs over many payoffs at once, since a table of players poses hundreds of such problems.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, combinations_with_replacement
+from math import factorial, prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.core.dice import Throw
+from analysis.core.estimate import Integers
+from analysis.core.values import refuse
+from analysis.ship_captain_crew.exact import by_chain
+from analysis.ship_captain_crew.rules import Game
+
+Numbers = NDArray[Any]  # of dtype object
+REROLLS = ("any", "all")
+
+
+@dataclass(frozen=True, eq=False)
+class Hands:
+    """Every set of up to all the cargo dice, smallest first. The last ones are whole cargoes."""
+
+    dice: list[Throw]
+    first_cargo: int
+    grown: list[tuple[slice, Integers]]  # for each size: its sets, and [set, face] with a die added
+    keeps: Integers  # [option, cargo]: most dice first, then highest; option 0 stands
+
+    @property
+    def cargoes(self) -> list[Throw]:
+        return self.dice[self.first_cargo :]
+
+    @property
+    def totals(self) -> Integers:
+        return np.array([sum(cargo) for cargo in self.cargoes])
+
+    def number(self, cargo: Integers) -> Integers:
+        """The place in `cargoes` of each sorted row."""
+        places = (self.dice[-1][-1] + 1) ** np.arange(cargo.shape[1])[::-1]
+        return np.searchsorted(np.array(self.cargoes) @ places, cargo @ places)
+
+    def mask(self, cargo: Integers, kept: Integers) -> NDArray[np.bool_]:
+        """Which dice of each sorted row make up the set numbered `kept`."""
+        rows, width = np.arange(len(cargo)), cargo.shape[1]
+        wanted = np.array([dice + (0,) * (width - len(dice)) for dice in self.dice])[kept]
+        keep, taken = np.zeros(cargo.shape, dtype=bool), np.zeros_like(rows)
+        for die in range(width):  # both are sorted, so match them up from the lowest die
+            keep[:, die] = cargo[:, die] == wanted[rows, taken]
+            taken += keep[:, die]
+        return keep
+
+
+@lru_cache(maxsize=8)
+def hands(cargo_dice: int, sides: int, reroll: str) -> Hands:
+    if reroll not in REROLLS:
+        raise refuse("reroll", reroll, " or ".join(map(repr, REROLLS)))
+    faces = range(1, sides + 1)
+    by_size = [list(combinations_with_replacement(faces, size)) for size in range(cargo_dice + 1)]
+    number = {dice: at for at, dice in enumerate(dice for sets in by_size for dice in sets)}
+    grown = [
+        (
+            slice(number[sets[0]], number[sets[-1]] + 1),
+            np.array([[number[tuple(sorted((*dice, face)))] for face in faces] for dice in sets]),
+        )
+        for sets in by_size[:-1]
+    ]
+    sizes = range(cargo_dice + 1) if reroll == "any" else (0, cargo_dice)
+    options = [
+        sorted(
+            {kept for size in sizes for kept in combinations(cargo, size)}, key=_most_and_highest
+        )
+        for cargo in by_size[-1]
+    ]
+    width = max(map(len, options))
+    keeps = [[number[kept] for kept in row + row[-1:] * (width - len(row))] for row in options]
+    return Hands(list(number), number[by_size[-1][0]], grown, np.array(keeps).T)
+
+
+def _most_and_highest(kept: Throw) -> tuple[int, list[int]]:
+    return -len(kept), [-face for face in reversed(kept)]
+
+
+@dataclass(frozen=True, eq=False)
+class CargoPlay:
+    """The re-roll decisions of one game under one house rule."""
+
+    game: Game
+    reroll: str
+
+    @property
+    def hands(self) -> Hands:
+        return hands(self.game.cargo_dice, self.game.sides, self.reroll)
+
+    @property
+    def scores(self) -> int:
+        """Scores run from 0 up to, not including, this."""
+        return self.game.cargo_dice * self.game.sides + 1
+
+    @property
+    def denominator(self) -> int:
+        return self.game.sides ** (self.game.dice * self.game.rolls)
+
+    def solve(self, payoff: Numbers) -> tuple[Integers, list[Numbers]]:
+        """Best play for payoff[roll, score, problem], paid on standing after that roll (from 0).
+
+        Returns the dice to keep as [roll, cargo, problem], the first of equals winning; and for
+        each roll but the last, what keeping each set of dice is worth, times `scale(roll)`.
+        """
+        sets, sides, last = self.hands, self.game.sides, self.game.rolls - 1
+        whole = slice(sets.first_cargo, None)
+        best = payoff[last, sets.totals]
+        kept = np.empty((last + 1, *best.shape), dtype=np.int64)
+        kept[last] = sets.keeps[0, :, None]
+        worths: list[Numbers] = []
+        for roll in range(last - 1, -1, -1):
+            worth = np.empty((len(sets.dice), best.shape[1]), dtype=object)
+            worth[whole] = best
+            for smaller, grown in reversed(sets.grown):  # sum over the faces of one more die
+                worth[smaller] = worth[grown].sum(axis=1)
+            for size, (smaller, _) in enumerate(sets.grown):
+                worth[smaller] *= sides**size
+            worth[whole] = payoff[roll, sets.totals] * self.scale(roll)
+            option = worth[sets.keeps].argmax(axis=0)
+            kept[roll] = np.take_along_axis(sets.keeps.T, option, axis=1)
+            best = np.take_along_axis(worth, kept[roll], axis=0)
+            worths.insert(0, worth)
+        return kept, worths
+
+    def scale(self, roll: int) -> int:
+        return self.game.sides ** (self.game.cargo_dice * (self.game.rolls - 1 - roll))
+
+    def finish(self, kept: Integers, arrivals: Numbers) -> Numbers:
+        """[roll, score, problem]: where the mass `arrivals[roll, cargo]` stands under `kept`."""
+        sets, problems = self.hands, np.arange(kept.shape[2])
+        ends = np.zeros((len(kept), self.scores, len(problems)), dtype=object)
+        holding = np.zeros(kept.shape[1:], dtype=object)
+        for roll, choice in enumerate(kept):
+            mass = np.zeros((len(sets.dice), len(problems)), dtype=object)
+            np.add.at(mass, (choice, problems), holding + arrivals[roll, :, None])
+            np.add.at(ends[roll], sets.totals, mass[sets.first_cargo :])
+            mass[sets.first_cargo :] = 0
+            for smaller, grown in sets.grown:  # exact, as every weight carries the rolls to come
+                np.add.at(mass, grown, (mass[smaller] // self.game.sides)[:, None])
+            holding = mass[sets.first_cargo :]
+        return ends
+
+    def outcomes(self, kept: Integers) -> Numbers:
+        """[roll, score, problem] over `denominator`, for a whole turn. No crew is 0 at the end."""
+        arrivals = self.arrivals()
+        ends = self.finish(kept, arrivals)
+        ends[-1, 0] += self.denominator - arrivals.sum()
+        return ends
+
+    def arrivals(self) -> Numbers:
+        """[roll, cargo] over `denominator`: the crew is completed on that roll, with that cargo."""
+        return _arrivals(self.game, self.denominator, self.hands)
+
+    def ranked(
+        self, payoff: Numbers, dice: Sequence[int], rolls_left: int
+    ) -> dict[Throw, Fraction]:
+        """Each set of dice that may be kept, best first, with its mean payoff."""
+        check_position(self.game, dice, rolls_left)
+        sets, cargo, roll = self.hands, tuple(sorted(dice)), self.game.rolls - 1 - rolls_left
+        if not rolls_left:
+            return {cargo: Fraction(payoff[roll, sum(cargo)])}
+        worth = self.solve(payoff[..., None])[1][roll][:, 0]
+        options = sorted(sets.keeps[:, sets.cargoes.index(cargo)], key=lambda at: -worth[at])
+        return {sets.dice[at]: Fraction(worth[at], self.scale(roll)) for at in options}
+
+
+def check_position(game: Game, cargo: Sequence[int] | None, rolls_left: int | None) -> None:
+    if cargo is not None and (
+        len(cargo) != game.cargo_dice or not all(1 <= face <= game.sides for face in cargo)
+    ):
+        raise refuse("cargo", list(cargo), f"{game.cargo_dice} faces from 1 to {game.sides}")
+    if rolls_left is not None and not 0 <= rolls_left < game.rolls:
+        raise refuse("rolls_left", rolls_left, f"from 0 to {game.rolls - 1}")
+
+
+def orderings(dice: Throw) -> int:
+    return factorial(len(dice)) // prod(map(factorial, Counter(dice).values()))
+
+
+@lru_cache(maxsize=32)
+def _arrivals(game: Game, denominator: int, sets: Hands) -> Numbers:
+    parts = range(game.parts)
+    ways = [[orderings(cargo + game.sequence[held:]) for cargo in sets.cargoes] for held in parts]
+    each_throw = [
+        [int(row[held] * denominator / game.sides ** (game.dice - held)) for held in parts]
+        for row in by_chain(game).held[:-1]
+    ]
+    return np.array(each_throw, dtype=object) @ np.array(ways, dtype=object)

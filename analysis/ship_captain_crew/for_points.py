@@ -1,0 +1,90 @@
+"""Playing the cargo for the highest mean score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.core.dice import Throw
+from analysis.core.distribution import Exact, mean, normalised
+from analysis.core.errors import InputError
+from analysis.core.estimate import Integers
+from analysis.ship_captain_crew.cargo_play import CargoPlay, Numbers, orderings
+from analysis.ship_captain_crew.rules import Game
+
+MAX_CARGOES = 5_000
+MAX_WORK = 100_000_000
+
+
+def check_size(game: Game, reroll: str, problems: int = 1) -> None:
+    """Refuse a game with too many cargoes, or too many decisions over all its positions."""
+    cargoes = comb(game.cargo_dice + game.sides - 1, game.cargo_dice)
+    options = 2**game.cargo_dice if reroll == "any" else 2
+    work = cargoes * (options + 2 * game.cargo_dice) * game.rolls * problems
+    if cargoes > MAX_CARGOES or work > MAX_WORK:
+        raise InputError(
+            f"dice = {game.dice} and sides = {game.sides} make this game too large: "
+            f"{cargoes:,} different cargoes and {work:,} decisions to weigh, where the limits are "
+            f"{MAX_CARGOES:,} and {MAX_WORK:,}. Use fewer dice, sides, rolls or players."
+        )
+
+
+def points_payoff(play: CargoPlay) -> Numbers:
+    return np.array([list(range(play.scores))] * play.game.rolls, dtype=object)
+
+
+@dataclass(frozen=True, eq=False)
+class PointsPlay:
+    """The best re-rolls for points, and what they yield."""
+
+    _play: CargoPlay
+    _kept: Integers
+
+    @property
+    def scores(self) -> Exact:
+        """The distribution of a turn's score; 0 is no crew."""
+        return normalised(enumerate(self._play.outcomes(self._kept).sum(axis=0)[:, 0]))
+
+    @property
+    def expected_score(self) -> Fraction:
+        return mean(self.scores)
+
+    def after_crew_on(self, roll: int, *, fair: bool = False) -> Exact:
+        """The final score when the crew comes on `roll` (from 1).
+
+        With `fair`, the first cargo is taken to be fair dice, which is the naive guess.
+        """
+        play = self._play
+        arrivals = np.zeros_like(play.arrivals())
+        fresh = [orderings(cargo) * play.denominator for cargo in play.hands.cargoes]
+        arrivals[roll - 1] = fresh if fair else play.arrivals()[roll - 1]
+        return normalised(enumerate(play.finish(self._kept, arrivals).sum(axis=0)[:, 0]))
+
+    def with_stand_in(self, faces: Sequence[int]) -> Exact:
+        """The score when a die replaces the hunt, with `faces` as `best_die` gives them."""
+        crews = [
+            (score, count * chance)
+            for roll, count in enumerate(faces[:-1], start=1)
+            for score, chance in self.after_crew_on(roll, fair=True).items()
+        ]
+        return normalised([(0, faces[-1]), *crews])
+
+    def choices(self, cargo: Sequence[int], rolls_left: int) -> dict[Throw, Fraction]:
+        """Each set of dice that may be kept, best first, with the mean score that follows."""
+        play = self._play
+        return play.ranked(points_payoff(play), cargo, rolls_left)
+
+    def policy(self, roll: int, cargo: Integers, _turns: Integers) -> NDArray[np.bool_]:
+        """Which dice to keep of many sorted cargoes at once; see `simulate_turns`."""
+        sets = self._play.hands
+        return sets.mask(cargo, self._kept[roll - 1, sets.number(cargo), 0])
+
+
+def play_for_points(game: Game, reroll: str = "any") -> PointsPlay:
+    """Solve the re-rolls: of "any" cargo dice, or only of "all" together."""
+    check_size(game, reroll)
+    play = CargoPlay(game, reroll)
+    return PointsPlay(play, play.solve(points_payoff(play)[..., None])[0])
