@@ -1,0 +1,26 @@
+"""Cards that draw cards: one play, chains of plays, and real decks. All in exact fractions.
+
+Deal(deck=99, specials=9, hand=11).p_after_eager
+cards_seen(25, hand=5, draw_cards={2: 10})
+goal_odds(load_deck("example"), {"Combo A": 1, "Land": 3}).with_draws(hand=7)
+"""
+
+from analysis.draw_two.chains import cards_seen
+from analysis.draw_two.copies import levers
+from analysis.draw_two.deck import Card, Deck
+from analysis.draw_two.deck_list import load_deck
+from analysis.draw_two.exact import Deal
+from analysis.draw_two.goals import goal_odds
+from analysis.draw_two.simulate import simulate_deals, simulate_deck
+
+__all__ = [
+    "Card",
+    "Deal",
+    "Deck",
+    "cards_seen",
+    "goal_odds",
+    "levers",
+    "load_deck",
+    "simulate_deals",
+    "simulate_deck",
+]
