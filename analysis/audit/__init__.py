@@ -1,0 +1,9 @@
+"""What the articles print, beside what we compute.
+
+article("zilch").claims["zilch-two-dice"].verdict
+"""
+
+from analysis.audit.claims import ARTICLES, article
+from analysis.audit.verdict import VERDICTS
+
+__all__ = ["ARTICLES", "VERDICTS", "article"]
