@@ -1,0 +1,22 @@
+"""What notebooks use to speak: sentences, tables, and the checks at either end.
+
+Figures are in one module for each notebook, under `analysis.report.figures`.
+"""
+
+from analysis.report.notebook import check_parameters, record
+from analysis.report.show import say, table
+from analysis.report.words import by_sign, count, listing, moves, number, pct, plain
+
+__all__ = [
+    "by_sign",
+    "check_parameters",
+    "count",
+    "listing",
+    "moves",
+    "number",
+    "pct",
+    "plain",
+    "record",
+    "say",
+    "table",
+]

@@ -1,0 +1,145 @@
+"""A finished figure: picture, alt text, data, and a digest that lets nbval see it change."""
+
+import base64
+import hashlib
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from analysis.core.tables import to_csv
+from analysis.report.notebook import METADATA_KEY
+
+WIDTH = 7.6  # inches
+PAGE_HEIGHT = 10.0  # with WIDTH, fits both A4 and US Letter
+GREY = "#666666"
+
+Arguments = ParamSpec("Arguments")
+Drawing = tuple[Figure, Any]
+"""A figure, and its data in any form that pandas takes."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    alt: str
+    digest: str
+    png: bytes
+    csv: str
+    pdf: bytes | None
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
+        stored = {"figure": self.name, "csv": self.csv}
+        if self.pdf:
+            stored["pdf"] = base64.b64encode(self.pdf).decode()
+        picture = {"image/png": base64.b64encode(self.png).decode()}
+        size = {"alt": self.alt, "width": round(WIDTH * 96)}
+        return picture, {"image/png": size, METADATA_KEY: stored}
+
+    def __repr__(self) -> str:
+        """nbval skips pictures but compares this."""
+        return f"<Figure {self.name}: {self.alt} [{self.digest}]>"
+
+
+def chart(
+    shows: str, *, printable: bool = False
+) -> Callable[[Callable[Arguments, Drawing]], Callable[Arguments, Chart]]:
+    """Draw in the house style and return a Chart named after the function.
+
+    `shows` describes the picture; the alt text is that, the title and the subtitle.
+    """
+
+    def decorate(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, Chart]:
+        @wraps(draw)
+        def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
+            style = ["default", str(Path(__file__).with_name("style.mplstyle"))]
+            with matplotlib.style.context(style), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+                figure, data = draw(*args, **kwargs)
+                frame = pd.DataFrame(data).astype(object)
+                csv = to_csv(list(frame.columns), frame.to_numpy().tolist())
+                heading = [" ".join(text.get_text().split()) for text in figure.texts[:2]]
+                alt = f"{heading[0]}. {shows}. {heading[1]}."
+                digest = hashlib.sha256(repr(list(_plotted(figure))).encode()).hexdigest()[:12]
+                png = _saved(figure, "png", {"Software": None})
+                blank = dict.fromkeys(["Creator", "Producer", "CreationDate"])
+                pdf = _saved(figure, "pdf", blank) if printable else None
+            return Chart(draw.__name__, alt, digest, png, csv, pdf)
+
+        return finished
+
+    return decorate
+
+
+def _saved(figure: Figure, kind: str, metadata: dict[str, Any]) -> bytes:
+    out = io.BytesIO()
+    figure.savefig(out, format=kind, metadata=metadata)
+    return out.getvalue()
+
+
+def _plotted(figure: Figure) -> Iterator[object]:
+    """The words and numbers that were drawn, free of anything that depends on fonts or layout."""
+
+    def rounded(values: Any) -> list[float]:
+        # To about seven decimals. The factor of pi keeps round numbers off the rounding edges.
+        filled: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
+        return (np.round(filled * math.pi * 1e6) + 0.0).tolist()
+
+    yield [text.get_text() for text in figure.texts]
+    for axes in figure.axes:
+        if axes.get_label() == "<colorbar>":
+            continue
+        yield [axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()]
+        yield [text.get_text() for text in axes.texts]
+        for axis in axes.xaxis, axes.yaxis:
+            yield getattr(axis.get_major_formatter(), "seq", None)  # labels that were given
+        yield from (rounded(line.get_xydata()) for line in axes.lines)
+        yield from (
+            rounded(bar.get_bbox().bounds) for bar in axes.patches if isinstance(bar, Rectangle)
+        )
+        for marks in axes.collections:
+            if isinstance(marks, QuadMesh):
+                yield rounded(marks.get_array())
+            elif isinstance(marks, PathCollection):
+                yield rounded(marks.get_offsets())
+            elif isinstance(marks, LineCollection):
+                yield [rounded(segment) for segment in marks.get_segments()]
+
+
+def _balanced(text: str, width: int) -> str:
+    """Wrap into lines of about equal length, so that no word is left alone on the last."""
+    lines = len(textwrap.wrap(text, width))
+    narrowest = next(
+        w for w in range(len(text) // lines, width + 1) if len(textwrap.wrap(text, w)) == lines
+    )
+    return textwrap.fill(text, narrowest)
+
+
+def canvas(
+    title: str, subtitle: str, height: float = 3.3, caption: str = "", **grid: Any
+) -> tuple[Figure, Any]:
+    """A figure with its heading, and axes that have `height` inches; `grid` is as for subplots."""
+    title, subtitle = _balanced(title, 68), textwrap.fill(subtitle, 104, max_lines=3)
+    title_height = 0.12 + 0.215 * (title.count("\n") + 1)
+    heading = title_height + 0.17 * (subtitle.count("\n") + 1) + 0.08
+    footing = 0.24 if caption else 0.0
+    total = min(PAGE_HEIGHT, height + heading + footing)
+    figure = Figure(figsize=(WIDTH, total))
+    area = (0.005, footing / total, 0.99, 1 - (heading + footing) / total)
+    figure.set_layout_engine("constrained", rect=area)
+    figure.text(0.012, 1 - 0.08 / total, title, size=12, weight="bold", va="top")
+    figure.text(0.012, 1 - title_height / total, subtitle, size=9, color=GREY, va="top")
+    figure.text(0.988, 0.07 / total, caption, size=8.5, color=GREY, ha="right")
+    return figure, figure.subplots(**grid)

@@ -1,0 +1,180 @@
+"""Figures for `draw_two_decks`."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from analysis.core.distribution import Exact, mean
+from analysis.core.estimate import Sample
+from analysis.draw_two import Deck
+from analysis.draw_two.simulate import Plays
+from analysis.report import marks
+from analysis.report.chart import Drawing, canvas, chart
+from analysis.report.words import count, listing, number, pct
+
+PLAY_ALL = "every draw card is played"
+
+
+def goal_words(goal: Sequence[Mapping[str, int]]) -> str:
+    return ", or ".join(listing(f"{need} × {name}" for name, need in one.items()) for one in goal)
+
+
+def summary(deck: Deck, hand: int) -> str:
+    drawers = listing(f"{copies} that draw {draws}" for draws, copies in deck.draw_cards.items())
+    return (
+        f"{count(deck.size, 'card')}, {drawers if deck.draw_cards else 'none that draws'}; a hand "
+        f"of {hand}"
+    )
+
+
+@chart(
+    "Two histograms of the cards seen, exact and simulated: playing every draw card, and only a few"
+)
+def cards_seen(
+    deck: Deck, hand: int, max_plays: int, exact: Sequence[Exact], simulated: Sequence[Sample]
+) -> Drawing:
+    title = (
+        f"You see {number(mean(exact[0]))} cards on average, or {number(mean(exact[1]))} with a "
+        f"limit of {count(max_plays, 'play')}"
+    )
+    figure, panels = canvas(
+        title,
+        summary(deck, hand),
+        3.1,
+        count(simulated[0].trials, "simulated shuffle") + " each (dots)",
+        ncols=2,
+        sharex=True,
+        sharey=True,
+    )
+    names = [PLAY_ALL.capitalize(), f"At most {max_plays} played, in the order drawn"]
+    data = []
+    for axes, name, chances, sample in zip(panels, names, exact, simulated, strict=True):
+        shown = [seen for seen, chance in chances.items() if chance > 1e-4]
+        marks.exact_bars(axes, shown, map(chances.__getitem__, shown))
+        marks.simulated_dots(axes, shown, [sample.share_of(seen) for seen in shown], size=3.5)
+        axes.set(title=name, xlabel="Cards seen")
+        marks.whole_numbers(axes.xaxis, 7)
+        data += [
+            {
+                "policy": name,
+                "cards_seen": seen,
+                "exact": float(p),
+                "simulated": sample.share_of(seen).value,
+            }
+            for seen, p in chances.items()
+        ]
+    panels[0].set_ylabel("Chance")
+    marks.percent(panels[0].yaxis)
+    return figure, data
+
+
+@chart(
+    "The share of the deck seen and the chance of drawing it all, against the number of draw cards"
+)
+def tipping_point(
+    size: int, hand: int, draw: int, critical: float, seen: Mapping[int, Exact]
+) -> Drawing:
+    whole = marks.floats(chances.get(size, 0) for chances in seen.values())
+    share = marks.floats(mean(chances) / size for chances in seen.values())
+    title = f"None of these decks of {size} is likely to draw itself"
+    if even := [copies for copies, chances in seen.items() if chances.get(size, 0) >= 0.5]:
+        title = (
+            f"With {count(even[0], f'draw-{draw} card')}, a deck of {size} draws itself "
+            f"{pct(seen[even[0]][size], 0)} of the time"
+        )
+    figure, axes = canvas(
+        title, f"{count(size, 'card')}, a hand of {hand}, one kind of draw card; {PLAY_ALL}", 3.1
+    )
+    pale, dark = marks.shades(2)
+    marks.exact_line(axes, list(seen), share, color=pale)
+    marks.exact_line(axes, list(seen), whole, color=dark)
+    axes.axvline(critical, color="#999999", linewidth=1)
+    axes.text(critical, 1.04, "a card repays 1", ha="center", size=9, color="#666666")
+    axes.set(xlabel=f"Cards that draw {draw}", ylabel="Share, or chance", ylim=(-0.02, 1.02))
+    marks.percent(axes.yaxis)
+    marks.whole_numbers(axes.xaxis)
+    marks.label_lines(
+        axes, {"share of deck seen": (share[-1], pale), "whole deck drawn": (whole[-1], dark)}
+    )
+    return figure, {"copies": list(seen), "share_seen": share, "p_whole_deck": whole}
+
+
+@chart("The chance of the goal, with and without the draws, as more cards are drawn naturally")
+def goal_by_cards(
+    deck: Deck,
+    hand: int,
+    goal: Sequence[Mapping[str, int]],
+    chances: Mapping[int, tuple[Fraction, Fraction]],
+    plays: Plays,
+) -> Drawing:
+    played, unplayed = chances[hand]
+    title = f"Draw cards lift the chance of the goal from {pct(unplayed)} to {pct(played)}"
+    if played == unplayed:
+        title = f"The chance of the goal is {pct(played)}, with or without draws"
+    caption = f"Dots: {count(plays.goal.trials, 'simulated shuffle')}"
+    figure, axes = canvas(title, f"{summary(deck, hand)}. Goal: {goal_words(goal)}", 3.2, caption)
+    lines = dict(
+        zip(["all draws played", "none played"], zip(*chances.values(), strict=True), strict=True)
+    )
+    colours = dict(zip(lines, marks.shades(2)[::-1], strict=True))
+    for name, values in lines.items():
+        marks.exact_line(axes, list(chances), values, color=colours[name], marker="")
+    marks.simulated_dots(axes, [hand, hand], [plays.goal, plays.goal_without_draws])
+    axes.set(
+        xlabel="Cards drawn naturally (the hand, and one for each turn's draw)",
+        ylabel="Chance of the goal",
+        ylim=(-0.02, 1.02),
+    )
+    marks.percent(axes.yaxis)
+    marks.whole_numbers(axes.xaxis)
+    marks.label_lines(
+        axes, {name: (float(values[-1]), colours[name]) for name, values in lines.items()}
+    )
+    with_draws, without = map(marks.floats, lines.values())
+    return figure, {"cards": list(chances), "p_goal": with_draws, "p_goal_without_draws": without}
+
+
+@chart("The chance of the goal against the copies of each card, the deck staying the same size")
+def copies_needed(
+    deck: Deck,
+    hand: int,
+    wanted: float,
+    now: Mapping[str, int],
+    curves: Mapping[str, Exact],
+    needed: Mapping[str, int | None],
+) -> Drawing:
+    extra = {name: copies - now[name] for name, copies in needed.items() if copies is not None}
+    title = f"No one card, however many copies, takes the goal to {100 * wanted:g}%"
+    if extra and min(extra.values()) <= 0:
+        title = f"The deck already reaches {100 * wanted:g}%"
+    elif extra:
+        name = min(extra, key=extra.__getitem__)
+        title = (
+            f"{count(extra[name], 'more copy', 'more copies')} of {marks.short(name)} would take "
+            f"the goal to {100 * wanted:g}%"
+        )
+    figure, axes = canvas(
+        title,
+        f"{summary(deck, hand)}; {PLAY_ALL}",
+        3.3,
+        "Rings: the deck as it is.  Grey line: the chance wanted",
+    )
+    axes.axhline(wanted, color="#999999", linewidth=1)
+    alike: dict[object, list[str]] = {}
+    for name, curve in curves.items():
+        alike.setdefault(tuple(curve.items()), []).append(name)
+    groups = sorted(alike.values(), key=lambda names: max(curves[names[0]].values()))
+    ends = {}
+    for names, colour in zip(groups, marks.shades(len(groups)), strict=True):
+        curve = curves[names[0]]
+        marks.exact_line(axes, list(curve), curve.values(), color=colour, marker="")
+        marks.this_run(axes, now[names[0]], curve[now[names[0]]], "")
+        ends[marks.short(" or ".join(names), 24)] = (float(curve[max(curve)]), colour)
+    axes.set(xlabel="Copies", ylabel="Chance of the goal", ylim=(-0.02, 1.02))
+    marks.percent(axes.yaxis)
+    marks.whole_numbers(axes.xaxis)
+    marks.label_lines(axes, ends)
+    return figure, [
+        {"name": name, "copies": n, "p_goal": float(p)}
+        for name, curve in curves.items()
+        for n, p in curve.items()
+    ]

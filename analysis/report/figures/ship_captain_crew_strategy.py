@@ -1,0 +1,258 @@
+"""Figures for `ship_captain_crew_strategy`."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+
+from analysis.core.dice import Throw
+from analysis.core.distribution import Exact, mean, total_variation
+from analysis.core.estimate import Estimate, Sample
+from analysis.report import marks
+from analysis.report.chart import Drawing, canvas, chart
+from analysis.report.figures.ship_captain_crew import summary
+from analysis.report.words import count, faces, listing, number, pct
+from analysis.ship_captain_crew import Game
+from analysis.ship_captain_crew.cargo_play import orderings
+from analysis.ship_captain_crew.to_win import Round
+
+Plan = Mapping[tuple[int, Throw], tuple[Throw, Fraction]]
+_CARD_ROWS, _CARD_COLUMNS = 56, 16
+_ONE = {"dice": "die", "sides": "side", "rolls": "roll"}
+
+
+def move(cargo: Throw, kept: Throw) -> str:
+    if kept == cargo:
+        return "stay"
+    return f"keep {faces(kept)} and roll the rest" if kept else "roll the whole cargo"
+
+
+def _subtitle(game: Game, reroll: str) -> str:
+    return (
+        f"{summary(game)}; re-roll "
+        f"{'any of the cargo' if reroll == 'any' else 'the whole cargo or none'}"
+    )
+
+
+def _table_subtitle(table: Round, reroll: str) -> str:
+    variant = "; the first player sets the number of rolls" if table.first_sets_rolls else ""
+    return f"{_subtitle(table.game, reroll)}; {count(table.players, 'player')}{variant}"
+
+
+@chart("Bars of the mean final score by the roll that completes the crew, beside the naive guess")
+def worth_of_a_crew(
+    game: Game, reroll: str, true: Sequence[Fraction], naive: Sequence[Fraction]
+) -> Drawing:
+    title = f"A crew on the first roll is worth {number(true[0], 2)} points"
+    title += f"; on the last, {number(true[-1], 2)}" if game.rolls > 1 else ""
+    figure, axes = canvas(title, _subtitle(game, reroll), 2.9)
+    rolls = range(1, game.rolls + 1)
+    bars = axes.bar(rolls, marks.floats(true), 0.6, color=marks.BLUE, label="Exact")
+    if game.rolls <= 10:
+        axes.bar_label(
+            bars, [number(worth, 2) for worth in true], label_type="center", color="white"
+        )
+    marks.naive_line(axes, rolls, naive, "If the first cargo were fair dice")
+    axes.set(
+        xlabel="Roll that completes the crew",
+        ylabel="Mean final score",
+        xticks=rolls,
+        ylim=(0, None),
+    )
+    marks.key(axes)
+    return figure, {"roll": rolls, "exact": marks.floats(true), "naive": marks.floats(naive)}
+
+
+@chart("The distribution of a turn's score: exact, simulated, and with a stand-in die")
+def turn_scores(game: Game, reroll: str, exact: Exact, sample: Sample, stand_in: Exact) -> Drawing:
+    title = (
+        f"A turn averages {number(mean(exact), 2)} points; {pct(exact.get(0, 0))} of turns score "
+        "nothing"
+    )
+    gap = pct(total_variation(exact, stand_in))
+    figure, axes = canvas(
+        title, _subtitle(game, reroll), caption=count(sample.trials, "simulated turn")
+    )
+    scores = sorted({*exact, *stand_in})
+    heights, other = (marks.floats(each.get(s, 0) for s in scores) for each in (exact, stand_in))
+    marks.exact_bars(axes, scores, heights)
+    marks.naive_line(axes, scores[1:], other[1:], f"Best d12 stand-in (off by {gap})")
+    axes.plot(scores[0], other[0], "s", color=marks.GREEN, markersize=4)
+    columns = marks.simulated_dots(axes, scores, [sample.share_of(score) for score in scores])
+    axes.set(xlabel="Score", ylabel="Chance")
+    marks.whole_numbers(axes.xaxis, 14)
+    marks.percent(axes.yaxis)
+    marks.key(axes)
+    return figure, {"score": scores, "exact": heights, "stand_in": other} | columns
+
+
+@chart("Each seat's share of the pot above or below an equal share, exact and simulated")
+def seat_shares(table: Round, reroll: str, simulated: Sequence[Estimate]) -> Drawing:
+    shares, seats, equal = table.seat_shares, range(1, table.players + 1), 1 / table.players
+    best = [seat for seat, share in zip(seats, shares, strict=True) if share == max(shares)]
+    title = (
+        f"Seat {listing(best, 'or')} does best, with {pct(max(shares), 2)} of the pot against an "
+        f"equal {pct(equal, 2)}"
+    )
+    if len(best) == table.players:
+        title = (
+            "A lone player takes the whole pot"
+            if table.players == 1
+            else "Every seat has the same share of the pot"
+        )
+    figure, axes = canvas(
+        title, _table_subtitle(table, reroll), 2.9, count(simulated[0].trials, "simulated round")
+    )
+    marks.exact_bars(axes, seats, [share - Fraction(1, table.players) for share in shares])
+    columns = marks.simulated_dots(axes, seats, simulated, minus=equal)
+    axes.axhline(0, color="#999999", linewidth=1)
+    axes.set(
+        xlabel="Seat, in order of play", ylabel="Share − equal share\n(% points)", xticks=seats
+    )
+    marks.percent(axes.yaxis, sign="")
+    marks.key(axes)
+    return figure, {"seat": seats, "share": marks.floats(shares)} | columns
+
+
+@chart("The chance that a leading score is not beaten, one line for each number of players to come")
+def holding_up(
+    table: Round, reroll: str, chances: Mapping[int, Exact], simulated: Mapping[int, Estimate]
+) -> Drawing:
+    most, scores = max(chances), list(chances[max(chances)])
+    safe = next(score for score in scores if chances[most][score] > 0.5)
+    title = (
+        f"With {count(most, 'player')} to come, {safe} is the lowest score that holds up more "
+        "often than not"
+    )
+    figure, axes = canvas(
+        title,
+        _table_subtitle(table, reroll),
+        3.4,
+        "Dots: the first player's score in simulated rounds",
+    )
+    shown = sorted(chances)[:: -(1 + len(chances) // 7)][::-1]
+    for to_come, colour in zip(shown, marks.shades(len(shown)), strict=True):
+        marks.exact_line(axes, scores, chances[to_come].values(), color=colour, marker="")
+        start = (scores[0], float(chances[to_come][scores[0]]))
+        if to_come == shown[0] or start[1] > 0.04 or to_come == most:
+            axes.annotate(
+                f"{to_come} to come",
+                start,
+                (-7, 0),
+                textcoords="offset points",
+                color=colour,
+                size=9,
+                ha="right",
+                va="center",
+            )
+    columns = marks.simulated_dots(axes, scores, [simulated.get(score) for score in scores])
+    spread = scores[-1] - scores[0] or 1
+    axes.set(xlabel="Leading score", ylabel="Chance that nobody beats it", ylim=(-0.03, 1.03))
+    axes.set(
+        xlim=(scores[0] - 0.17 * spread, scores[-1] + 0.03 * spread),
+        xticks=scores[:: 1 + len(scores) // 16],
+    )
+    marks.percent(axes.yaxis)
+    return figure, {"score": scores} | {
+        f"{n}_to_come": marks.floats(row.values()) for n, row in chances.items()
+    } | columns
+
+
+@chart(
+    "A printable table of which cargo dice to keep, by cargo, rolls left and score to beat",
+    printable=True,
+)
+def reroll_card(
+    table: Round, reroll: str, seat: int, limit: int, plans: Mapping[int, Plan]
+) -> Drawing:
+    keys = list(next(iter(plans.values())))
+    everything = list(dict.fromkeys(cargo for _, cargo in keys))
+    stacked = table.game.cargo_dice > 2 or len(plans) > 13  # too wide to sit side by side
+    likeliest = sorted(everything, key=orderings, reverse=True)[: _CARD_ROWS // (1 + stacked)]
+    cargoes = sorted(likeliest, key=lambda cargo: (-sum(cargo), cargo[::-1]))
+    lefts = sorted({left for left, _ in keys})[:2]
+    targets = list(plans)[-_CARD_COLUMNS:]
+    cut = len(cargoes) * len(lefts) * len(targets) < len(keys) * len(plans)
+    caption = "Numbers: dice to keep.  Bold: playing for points would lose some of the pot."
+    caption += "  The CSV has every position." if cut else ""
+    capped = (
+        f"; the first player took {count(limit, 'roll')}"
+        if table.first_sets_rolls and seat > 1
+        else ""
+    )
+    figure, panels = canvas(
+        f"Re-roll card for seat {seat} of {table.players}, playing to win",
+        _table_subtitle(table, reroll) + capped,
+        (0.25 * len(cargoes) + 0.9) * (len(lefts) if stacked else 1),
+        caption,
+        squeeze=False,
+        **{"nrows" if stacked else "ncols": len(lefts)},
+    )
+    size = 7.5 if len(cargoes) < 30 and table.game.cargo_dice < 5 else 6
+    for axes, left in zip(panels.flat, lefts, strict=True):
+        kinds = np.zeros((len(cargoes), len(targets)))
+        for row, cargo in enumerate(cargoes):
+            for column, to_beat in enumerate(targets):
+                kept, gain = plans[to_beat][left, cargo]
+                kinds[row, column] = 2 if kept == cargo else 1 if kept else 0
+                text = "stay" if kept == cargo else faces(kept) or "roll"
+                axes.text(
+                    column,
+                    row,
+                    text,
+                    ha="center",
+                    va="center",
+                    size=size,
+                    weight="bold" if gain else None,
+                )
+        edges = np.arange(len(targets) + 1) - 0.5, np.arange(len(cargoes) + 1) - 0.5
+        colours = ListedColormap(["#FBE3D0", "#F7F7F7", "#BBD9EC"])
+        axes.pcolormesh(
+            *edges, kinds, cmap=colours, vmin=0, vmax=2, edgecolor="white", linewidth=0.6
+        )
+        marks.cell_grid(
+            axes, [score or "–" for score in targets], [faces(cargo) for cargo in cargoes]
+        )
+        axes.tick_params(labelsize=size + 1)
+        axes.set_xlabel(f"{count(left, 'roll')} left; score to beat:")
+    panels.flat[0].set_ylabel("Your cargo")
+    return figure, [
+        {
+            "to_beat": to_beat,
+            "rolls_left": left,
+            "cargo": faces(cargo),
+            "keep": faces(kept),
+            "gain_over_points": float(gain),
+        }
+        for to_beat, plan in plans.items()
+        for (left, cargo), (kept, gain) in plan.items()
+    ]
+
+
+@chart("Three panels of the chance of a crew: against dice, sides and rolls")
+def design_levers(game: Game, sweeps: Mapping[str, Exact]) -> Drawing:
+    now = sweeps["rolls"][game.rolls]
+    more = [
+        f"{_ONE[name]} gives {pct(row[getattr(game, name) + 1], 0)}"
+        for name, row in sweeps.items()
+        if getattr(game, name) + 1 in row
+    ]
+    title = f"A crew comes {pct(now, 0)} of the time" + (
+        f"; one more {', one more '.join(more)}" if more else ""
+    )
+    figure, panels = canvas(
+        title, f"{summary(game)}; this game is ringed", 2.6, ncols=3, sharey=True
+    )
+    for axes, (name, row) in zip(panels, sweeps.items(), strict=True):
+        marks.exact_line(axes, list(row), row.values())
+        marks.this_run(axes, getattr(game, name), now, "")
+        axes.set(xlabel=name.capitalize(), ylim=(0, 1.02))
+        marks.whole_numbers(axes.xaxis, 6)
+    panels[0].set_ylabel("Chance of a crew")
+    marks.percent(panels[0].yaxis)
+    return figure, [
+        {"changed": name, "to": at, "p_complete": float(p)}
+        for name, row in sweeps.items()
+        for at, p in row.items()
+    ]

@@ -1,0 +1,132 @@
+"""Figures for `zilch_match`."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from analysis.core.estimate import Floats, Integers
+from analysis.report import marks
+from analysis.report.chart import Drawing, canvas, chart
+from analysis.report.words import by_sign, dice, pct
+from analysis.report.zilch_words import summary
+from analysis.zilch import Rules
+
+
+def _subtitle(rules: Rules) -> str:
+    ending = ", then a final round" if rules.ending == "final_round" else ""
+    return f"{summary(rules)}; to {rules.target:,}{ending}"
+
+
+@chart("The first player's chance of winning against the second player's starting score")
+def head_start(rules: Rules, scores: Integers, chances: Floats, fairest: int) -> Drawing:
+    shown = min(len(scores), max(10, 3 * fairest // rules.unit))
+    title = (
+        f"A head start of {fairest:,} makes the game fairest"
+        if fairest
+        else "No head start makes the game fairer"
+    )
+    figure, axes = canvas(title, _subtitle(rules), 2.8)
+    axes.axhline(0.5, color="#999999", linewidth=1)
+    marks.exact_line(axes, scores[:shown], chances[:shown])
+    at_fairest = chances[fairest // rules.unit]
+    marks.this_run(axes, fairest, at_fairest, "")
+    axes.annotate(pct(at_fairest, 2), (fairest, at_fairest), (8, 8), textcoords="offset points")
+    axes.set(xlabel="The second player's starting score", ylabel="The first player wins")
+    marks.percent(axes.yaxis)
+    marks.whole_numbers(axes.xaxis)
+    return figure, {"head_start": scores[:shown], "p_first_player": chances[:shown].round(9)}
+
+
+@chart("A map of the chance of winning over both scores, with the line where it is even")
+def win_map(rules: Rules, scores: Integers, wins: Floats) -> Drawing:
+    level = np.diagonal(wins)
+    title = (
+        f"At level scores, the player about to roll wins {pct(level.min())} to {pct(level.max())} "
+        "of games"
+    )
+    if pct(level.min()) == pct(level.max()):
+        title = f"At level scores, the player about to roll wins {pct(level[0])} of games"
+    figure, axes = canvas(title, _subtitle(rules), 4.9)
+    edges = np.append(scores, scores[-1] + rules.unit) - rules.unit / 2
+    mesh = axes.pcolormesh(edges, edges, wins.T, cmap="RdBu", vmin=0, vmax=1)
+    levels = [level for level in (0.1, 0.25, 0.5, 0.75, 0.9) if wins.min() < level < wins.max()]
+    if levels:
+        widths = [1.8 if level == 0.5 else 0.6 for level in levels]
+        inks = ["white" if abs(level - 0.5) > 0.3 else marks.BLACK for level in levels]
+        lines = axes.contour(scores, scores, wins.T, levels, colors=inks, linewidths=widths)
+        axes.clabel(lines, fmt=lambda level: pct(level, 0), fontsize=9)
+    axes.set(xlabel="Score of the player about to roll", ylabel="Their opponent's score")
+    axes.grid(False)
+    for axis in axes.xaxis, axes.yaxis:
+        marks.whole_numbers(axis, 6)
+    marks.percent(figure.colorbar(mesh, label="Chance that the player about to roll wins").ax.yaxis)
+    some = np.arange(0, len(scores), -(-len(scores) // 20))  # the data file keeps a coarser grid
+    mine, theirs = (grid.ravel() for grid in np.meshgrid(some, some, indexing="ij"))
+    return figure, {
+        "my_score": scores[mine],
+        "their_score": scores[theirs],
+        "p_win": wins[mine, theirs].round(9),
+    }
+
+
+@chart(
+    "The turn total at which to bank against the opponent's score, one line for each number of dice"
+)
+def thresholds(rules: Rules, me: int, bank_at: Mapping[int, Sequence[int | None]]) -> Drawing:
+    theirs, table = list(bank_at), np.array([marks.floats(row) for row in bank_at.values()])
+    drawn = [left for left in range(rules.dice) if np.isfinite(table[:, left]).any()]
+    middle = min(drawn, key=lambda left: abs(left + 1 - 0.6 * rules.dice), default=0)
+    ahead, behind = table[0, middle], table[-1, middle]
+    title = "Under these rules the opponent's score decides when to bank"
+    if np.isfinite(ahead + behind):
+        title = (
+            f"With {dice(middle + 1)} left, bank from {ahead:,.0f} against a score of "
+            f"{theirs[0]:,}, "
+            f"{'and also' if ahead == behind else f'but from {behind:,.0f}'} against {theirs[-1]:,}"
+        )
+    figure, axes = canvas(title, f"{_subtitle(rules)}. Your own score is {me:,}", 3.6)
+    colours = dict(zip(drawn, marks.shades(len(drawn)), strict=True))
+    for left in drawn:
+        marks.exact_line(axes, theirs, table[:, left], color=colours[left])
+    axes.axvline(me, color="#999999", linewidth=1)
+    axes.set(
+        xlabel="The opponent's score (you lead to the left of the grey line)",
+        ylabel="Bank from",
+        ylim=(0, None),
+    )
+    marks.whole_numbers(axes.xaxis)
+    marks.whole_numbers(axes.yaxis, 6)
+    for left in drawn:  # lines often meet at the right, so each is named where they are apart
+        if np.isfinite(start := table[0, left]) and left == max(
+            n for n in drawn if table[0, n] == start
+        ):
+            same = [str(n + 1) for n in drawn if table[0, n] == start]
+            label = dice(left + 1) if len(same) == 1 else f"{', '.join(same)} dice"
+            place = (0, -11) if start == np.nanmin(table[0]) else (-8, 7)
+            axes.annotate(
+                label,
+                (theirs[0], start),
+                place,
+                textcoords="offset points",
+                color=colours[left],
+                size=9,
+            )
+    return figure, {"their_score": theirs} | {
+        f"bank_at_{n + 1}_dice": table[:, n] for n in range(rules.dice)
+    }
+
+
+@chart("The first player's chance of winning against the target")
+def edge_by_target(rules: Rules, chances: Mapping[int, float]) -> Drawing:
+    targets, values = list(chances), list(chances.values())
+    title = f"The first player wins {pct(values[0])} of games to {targets[0]:,}"
+    if len(targets) > 1:
+        joint = by_sign(values[-1] - values[0], "but", "and", "but only")
+        title += f", {joint} {pct(values[-1])} of games to {targets[-1]:,}"
+    figure, axes = canvas(title, summary(rules), 2.8)
+    axes.axhline(0.5, color="#999999", linewidth=1)
+    marks.exact_line(axes, targets, values)
+    axes.set(xlabel="Target", ylabel="The first player wins", xlim=(0, None))
+    marks.percent(axes.yaxis)
+    marks.whole_numbers(axes.xaxis)
+    return figure, {"target": targets, "p_first_player": np.round(values, 9)}

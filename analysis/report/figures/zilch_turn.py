@@ -1,0 +1,187 @@
+"""Figures for `zilch_turn`."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.colors import SymLogNorm
+
+from analysis.core.estimate import Floats, Sample
+from analysis.report import marks
+from analysis.report.chart import GREY, Drawing, canvas, chart
+from analysis.report.figures.zilch import draw_scores
+from analysis.report.words import count, dice, faces, number, or_never, pct
+from analysis.report.zilch_words import conditions, summary
+from analysis.zilch import Rules
+from analysis.zilch.card import Card
+from analysis.zilch.policy import Outcome
+from analysis.zilch.scoring import Keep
+
+
+@chart("A map of what rolling gains over banking, by turn total and dice left")
+def bank_or_roll(
+    rules: Rules, bank_at: Sequence[int | None], totals: Sequence[int], gain: Floats
+) -> Drawing:
+    def advice(left: int) -> str:
+        at = bank_at[left - 1]
+        return f"with {dice(left)} left, " + ("never bank" if at is None else f"bank from {at:,}")
+
+    title = "; ".join(map(advice, dict.fromkeys([(rules.dice + 1) // 2, rules.dice]))).capitalize()
+    figure, axes = canvas(title, summary(rules), 3.3, "Black marks: where banking takes over")
+    reach = max(np.abs(gain).max(), rules.unit)
+    scale = SymLogNorm(reach / 5, vmin=-reach, vmax=reach)
+    mesh = axes.pcolormesh(
+        totals, range(rules.dice), gain.T, cmap="RdBu", norm=scale, shading="nearest"
+    )
+    half = (totals[1] - totals[0]) / 2
+    for row, at in enumerate(bank_at):
+        inside = at is not None and at <= totals[-1]
+        if at is not None and inside:
+            axes.plot(
+                [at - half] * 2, [row - 0.5, row + 0.5], color=marks.BLACK, solid_capstyle="butt"
+            )
+        label = "never bank" if at is None else f"bank from {at:,}" + ("" if inside else " →")
+        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 2}
+        axes.text(totals[-1] * 0.99, row, label, ha="right", va="center", size=9, bbox=box)
+    axes.set(xlabel="Turn total", ylabel="Dice left to roll", ylim=(-0.5, rules.dice - 0.5))
+    marks.categories(axes.yaxis, range(1, rules.dice + 1))
+    marks.whole_numbers(axes.xaxis, 6)
+    axes.grid(False)
+    ticks = [float(f"{reach * share:.1g}") for share in (-0.6, -0.1, 0, 0.1, 0.6)]
+    bar = figure.colorbar(mesh, label="Points gained by rolling", ticks=ticks)
+    marks.thousands(bar.ax.yaxis)
+    bar.minorticks_off()
+    return figure, {"total": totals} | {
+        f"gain_{n + 1}_dice": gain[:, n].round(6) for n in range(rules.dice)
+    }
+
+
+@chart("A histogram of the points banked in a turn, exact and simulated")
+def turn_scores(rules: Rules, outcome: Outcome, sample: Sample) -> Drawing:
+    title = (
+        f"Best play banks {number(outcome.expected_points)} a turn, with a zilch in "
+        f"{pct(outcome.p_zilch)} of turns"
+    )
+    figure, axes = canvas(title, summary(rules), caption=count(sample.trials, "simulated turn"))
+    return figure, draw_scores(axes, outcome.distribution, sample, rules.unit)
+
+
+@chart("Mean points and the chance of a zilch, against the least total that may be banked")
+def cost_of_a_minimum(rules: Rules, outcomes: Mapping[int, Outcome], minimum: int) -> Drawing:
+    points = [outcome.expected_points for outcome in outcomes.values()]
+    zilches = [outcome.p_zilch for outcome in outcomes.values()]
+    cost = outcomes[0].expected_points - outcomes[minimum].expected_points
+    title = f"A minimum of {minimum:,} costs " + (
+        f"{number(cost)} points a turn" if cost > 1e-9 else "nothing"
+    )
+    figure, (left, right) = canvas(
+        title, f"{summary(rules)}; best play at each minimum", 2.9, ncols=2
+    )
+    for axes, values, name in (
+        (left, points, "Mean points a turn"),
+        (right, zilches, "Chance of a zilch"),
+    ):
+        marks.exact_line(axes, list(outcomes), values)
+        marks.this_run(axes, minimum, values[list(outcomes).index(minimum)], "")
+        axes.set(
+            xlabel="Least total that may be banked", title=name, ylim=(0, max(values) * 1.1 or 1)
+        )
+        marks.whole_numbers(axes.xaxis, 5)
+    marks.percent(right.yaxis)
+    return figure, {"min_bank": list(outcomes), "expected_points": points, "p_zilch": zilches}
+
+
+@chart("Bars of the share of perfect play's points that each way of playing gives up")
+def rules_of_thumb(rules: Rules, best: float, earned: Mapping[str, float]) -> Drawing:
+    losses = [
+        max(0.0, round(1 - points / best, 10)) if best > 1e-9 else 0.0 for points in earned.values()
+    ]
+    title = f"These rules of thumb give up {pct(min(losses))} to {pct(max(losses))} of the points"
+    if min(losses) == max(losses):
+        title = f"Each of these rules of thumb gives up {pct(losses[0])} of the points"
+    figure, axes = canvas(
+        title,
+        f"{summary(rules)}; perfect play makes {number(best)} a turn",
+        0.55 * len(earned) + 0.6,
+    )
+    bars = axes.barh(
+        range(len(earned)), losses, 0.6, color="white", edgecolor=marks.GREEN, hatch="///"
+    )
+    axes.bar_label(
+        bars, [f"{pct(loss)} ({number(best * loss)} points)" for loss in losses], padding=4, size=9
+    )
+    axes.set(xlim=(0, max(losses) * 1.35 or 0.01), xlabel="Share of points lost")
+    axes.invert_yaxis()
+    axes.grid(False)
+    marks.categories(axes.yaxis, list(earned), wrap=32)
+    marks.percent(axes.xaxis)
+    return figure, {
+        "policy": list(earned),
+        "expected_points": list(earned.values()),
+        "loss": losses,
+    }
+
+
+@chart(
+    "A printable card with a banking total and a bonus for each number of dice left", printable=True
+)
+def strategy_card(
+    rules: Rules,
+    card: Card,
+    best: float,
+    earned: float,
+    example: Sequence[Keep],
+    roll: Sequence[int],
+) -> Drawing:
+    loss = pct(max(0.0, 1 - earned / best) if best > 1e-9 else 0, 2)
+    subtitle = f"{summary(rules)}. {number(earned)} points a turn, against {number(best)}"
+    figure, (grid, words) = canvas(
+        f"Zilch strategy card: gives up {loss} against perfect play",
+        subtitle,
+        4.9,
+        nrows=2,
+        height_ratios=[1, 3.2],
+    )
+    bonuses = [number(bonus, 0, signed=True) for bonus in card.bonus]
+    cells = [[or_never(at) for at in card.bank_at], bonuses]
+    size = min(13, 560 / rules.dice / max(len(text) for row in cells for text in row))
+    for row, texts in enumerate(cells):
+        for column, text in enumerate(texts):
+            grid.bar(column, 0.92, 0.96, row - 0.46, color=["#DCEBF5", "#F0F0F0"][row])
+            grid.text(column, row, text, ha="center", va="center", size=size, weight="bold")
+    marks.cell_grid(grid, range(1, rules.dice + 1), ["Bank at", "Bonus"])
+    grid.tick_params(labelsize=12)
+    grid.set_xlabel(
+        f"Dice left to roll after your keep (keep them all and you have {rules.dice} again)",
+        labelpad=8,
+    )
+
+    def worked(keep: Keep) -> str:
+        at, bonus = card.bank_at[keep.left - 1], card.bonus[keep.left - 1]
+        start = f"     keep {faces(keep.faces)}  (leaves {dice(keep.left)}):  {keep.points:,}"
+        if at is not None and keep.points >= at:
+            return f"{start}, banked"
+        return (
+            f"{start} {'−' if bonus < 0 else '+'} {abs(bonus):,} = {number(keep.points + bonus, 0)}"
+        )
+
+    steps = [
+        "1.  For each way to keep dice, note its points and how many dice it leaves.",
+        "2.  If it brings your turn to “Bank at” or more, it is worth its points. If not, add "
+        "the bonus.",
+        "3.  Take the keep that is worth most. Bank if it reached “Bank at”; otherwise roll.",
+    ]
+    shown = [f"A first throw of {faces(roll)}:", *map(worked, example[:5])] if example else []
+    small_print = " ".join(
+        [*conditions(rules), "The card plays one turn for points, whatever the scores."]
+    )
+    words.axis("off")
+    place = {"transform": words.transAxes, "va": "top", "in_layout": False}
+    words.text(-0.1, 0.95, "\n".join(steps), size=10.5, linespacing=1.8, **place)
+    words.text(-0.1, 0.64, "\n".join(shown), size=10, linespacing=1.55, **place)
+    words.text(-0.1, 0.14, textwrap.fill(small_print, 105), size=9, color=GREY, **place)
+    return figure, {
+        "dice_left": range(1, rules.dice + 1),
+        "bank_at": card.bank_at,
+        "bonus": card.bonus,
+    }

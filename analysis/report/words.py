@@ -1,0 +1,107 @@
+"""Numbers and lists as words, in forms that stay true whatever the values."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import SupportsFloat
+
+from analysis.core.estimate import Estimate
+
+
+def number(value: SupportsFloat, digits: int = 1, *, signed: bool = False) -> str:
+    """Rounded, grouped in thousands, with a real minus sign and no negative zero."""
+    # Rounding twice keeps noise in the last bits from deciding a figure that ends in 5.
+    rounded = round(float(f"{float(value):.12g}"), digits) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}".replace("-", "−")
+
+
+def pct(share: SupportsFloat, digits: int = 1, *, signed: bool = False) -> str:
+    """A percentage, with more digits if need be to keep it from passing for 0% or 100%."""
+    percent = 100 * float(share)
+    gap = min(abs(percent), abs(100 - percent))
+    if share in (0, 1) or (gap < 1e-10 and not isinstance(share, Fraction)):
+        return f"{number(percent, 0, signed=signed)}%"
+    if gap < 0.5e-5:
+        return "nearly 100%" if percent > 50 else "nearly 0%"
+    while gap <= 0.5 * 10**-digits:
+        digits += 1
+    return f"{number(percent, digits, signed=signed)}%"
+
+
+def pct_points(change: Fraction, digits: int = 1) -> str:
+    """The size of a difference between two chances."""
+    size = pct(abs(change), digits)
+    return size.replace("%", " percentage points").replace("nearly 0", "under 0.00001")
+
+
+def exactly(chance: Fraction) -> str:
+    """A fraction short enough to read, followed by its percentage."""
+    short = 1 < chance.denominator < 10**12
+    return f"{chance} = {pct(chance, 2)}" if short else pct(chance, 2)
+
+
+def estimate(share: Estimate, digits: int = 2) -> str:
+    """A simulated share, with its 95% interval in brackets."""
+    low, high = (number(100 * end, digits) for end in share.interval)
+    return f"{number(100 * share.value, digits)}% ({low}–{high})"
+
+
+def or_never(total: int | None) -> str:
+    return "never" if total is None else f"{total:,}"
+
+
+def count(how_many: int, one: str, many: str = "") -> str:
+    return f"{how_many:,} {one if how_many == 1 else many or one + 's'}"
+
+
+def dice(how_many: int) -> str:
+    return count(how_many, "die", "dice")
+
+
+def faces(throw: Iterable[int]) -> str:
+    return " ".join(map(str, throw))
+
+
+def pattern(throw: Iterable[int]) -> str:
+    """The shape of some dice, whatever their faces: "3 of a kind and 2 pairs"."""
+    sizes = Counter(sorted(Counter(throw).values(), reverse=True))
+    few = {1: "single", 2: "pair"}
+    return listing(
+        count(times, few[size])
+        if size in few
+        else f"{size} of a kind" + f" × {times}" * (times > 1)
+        for size, times in sizes.items()
+    )
+
+
+def listing(items: Iterable[object], joint: str = "and") -> str:
+    *first, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def by_sign(value: SupportsFloat, positive: str, zero: str, negative: str) -> str:
+    """The words for a sign. A float within rounding error of zero is zero; a fraction is exact."""
+    size = value if isinstance(value, Fraction) else round(float(value), 9)
+    return positive if size > 0 else negative if size < 0 else zero
+
+
+def moves(before: Fraction, after: Fraction) -> str:
+    """What a chance does: "rises from 10.0% to 12.5%", with digits enough to show it."""
+    if before == after:
+        return f"stays at {pct(before)}"
+    digits = next((d for d in range(1, 6) if pct(before, d) != pct(after, d)), 5)
+    way = "rises" if after > before else "falls"
+    return f"{way} from {pct(before, digits)} to {pct(after, digits)}"
+
+
+def plain(text: object) -> str:
+    """Users' text for Markdown, where it will not be taken for markup, HTML, a link or maths."""
+
+    def escape(found: re.Match[str]) -> str:
+        entity = f"&#{ord(found[0])};"
+        # MathJax reads the finished page, but does not look for delimiters across elements.
+        return f"<span>{entity}</span>" if found[0] in "$\\" else entity
+
+    marks = r"[\\`*{}\[\]<>&|$~#@^]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
+    return re.sub(marks, escape, " ".join(str(text).split()))

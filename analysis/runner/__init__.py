@@ -1,0 +1,1 @@
+"""Running notebooks: once, in a sweep, or from the command line."""

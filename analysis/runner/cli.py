@@ -1,0 +1,181 @@
+"""The `odds` command. Each command imports what it needs, so that `advise` starts quickly."""
+
+import argparse
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from analysis.core.errors import InputError, RunError, quoted, suggest
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _list(args: argparse.Namespace) -> int:
+    from analysis.runner import catalog
+
+    if not args.name:
+        for name in catalog.MODELS:
+            print(f"{name:<28}{catalog.load(name).title}")
+        return 0
+    notebook = catalog.load(args.name)
+    print(notebook.title, end="\n\n")
+    for name, parameter in notebook.parameters.items():
+        print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
+    if not notebook.parameters:
+        print("It has no parameters.")
+    return 0
+
+
+def _run(args: argparse.Namespace) -> int:
+    from analysis.report.notebook import unknown_parameter
+    from analysis.runner import catalog
+
+    notebooks = [catalog.load(name) for name in dict.fromkeys(args.names or catalog.MODELS)]
+    if len({notebook.name for notebook in notebooks}) < len(notebooks):
+        raise InputError("Two of these notebooks have the same name, and so the same folder.")
+    pairs = [*(catalog.read_parameter_file(args.file).items() if args.file else ()), *args.set]
+    for key, _ in pairs:
+        if not any(notebook.named(key) for notebook in notebooks):
+            raise unknown_parameter(key, {name: 0 for one in notebooks for name in one.parameters})
+    runs = []
+    for notebook in notebooks:  # each takes the parameters that it has
+        given = {name: value for key, value in pairs if (name := notebook.named(key))}
+        try:
+            runs.append((notebook, given, notebook.resolve(given)))
+        except InputError as error:
+            raise InputError(f"{notebook.name}: {error}") from None
+        _check_folder(args.out / notebook.name)
+
+    from analysis.runner import outputs
+    from analysis.runner.execute import execute, local_workers
+
+    with local_workers(1) as pool:
+        for notebook, given, values in runs:
+            changed = {name: values[name] for name in given}
+            executed = pool.submit(execute, notebook, changed, progress=True).result()
+            folder, name = args.out / notebook.name, notebook.name
+            outputs.save_report(folder, name, outputs.report_files(name, values, executed))
+            print(folder / f"{name}.html")
+    return 0
+
+
+def _check_folder(folder: Path) -> None:
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"--out: {nearest} is not a folder that can be written to.")
+
+
+def _copy(args: argparse.Namespace) -> int:
+    from analysis.core.files import write_file
+    from analysis.runner import catalog
+
+    if args.name not in catalog.MODELS:
+        raise InputError(
+            f"There is no notebook {quoted(args.name)}. {suggest(args.name, catalog.MODELS)}"
+        )
+    source = catalog.notebook_path(args.name)
+    target = args.to / source.name if args.to.is_dir() else args.to
+    if target.suffix != ".ipynb":
+        target = target.with_name(f"{target.name}.ipynb")
+    if target.exists():
+        raise InputError(f"{target} already exists. Give another name for the copy.")
+    write_file(target, source.read_bytes())
+    print(f"Edit {target}, then: odds run {target}")
+    return 0
+
+
+def _advise(args: argparse.Namespace) -> int:
+    from analysis.runner.advise import advice
+
+    roll = " ".join(part.strip(",") for part in args.roll)
+    print(advice(roll, args.turn, args.rules, dict(args.set), args.me, args.them, args.zilches))
+    return 0
+
+
+def _sweep(args: argparse.Namespace) -> int:
+    from analysis.runner import catalog
+    from analysis.runner.sweep_table import read_rows
+
+    if args.workers is not None and (args.scheduler or not 1 <= args.workers <= 256):
+        raise InputError(
+            f"--workers {args.workers}: it must be from 1 to 256, and with no --scheduler."
+        )
+    notebook = catalog.load(args.name)
+    rows = read_rows(notebook, args.table)
+    _check_folder(args.out)
+    if (args.out / "results.csv").resolve() == args.table.resolve():
+        raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
+
+    from analysis.runner.sweep import sweep
+
+    outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
+    for line, error in outcome.failures.items():
+        print(f"odds: row {line}: {error}", file=sys.stderr)
+    print(f"{outcome.ran} run, {outcome.reused} already done, {len(outcome.failures)} failed")
+    print(args.out / "results.csv")
+    return 1 if outcome.failures else 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="odds", description="Rerun the Tabletop Odds notebooks.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    pair: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "dest": "set"}
+    pair["metavar"] = ("KEY", "VALUE")
+    out: dict[str, Any] = {"type": Path, "default": Path("runs"), "metavar": "DIR"}
+
+    def command(name: str, action: Any, purpose: str) -> Any:
+        sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        sub.set_defaults(action=action)
+        return sub.add_argument
+
+    add = command("list", _list, "list the notebooks, or one notebook's parameters")
+    add("name", nargs="?", metavar="NAME")
+
+    add = command("run", _run, "run notebooks and write their reports")
+    add("names", nargs="*", metavar="NAME", help="a name or the path of a copy (default: all)")
+    add("-p", help="set a parameter; may be repeated", **pair)
+    add("-f", dest="file", type=Path, metavar="PARAMS.yaml", help="read parameters from a file")
+    add("--out", help="where to write (default: runs)", **out)
+
+    add = command("copy", _copy, "copy a notebook out, to edit it")
+    add("name", metavar="NAME")
+    add("to", nargs="?", type=Path, default=Path(), metavar="PATH", help="a file or a folder")
+
+    add = command("advise", _advise, "rank the choices that a Zilch roll offers")
+    add("roll", nargs="+", metavar="ROLL", help="1 1 5 2 3 3, or 115233, or 1,1,5,2,3,3")
+    add("--turn", default="0", metavar="N", help="points in this turn before the roll")
+    add("--rules", default="article", metavar="R", help="a bundled rule set or a rules file")
+    add("--me", metavar="N", help="your banked score; ranks by chance of winning")
+    add("--them", metavar="N", help="your opponent's banked score")
+    add("--zilches", metavar="N", help="your zilches in a row, where the rules penalise a run")
+    add("-p", help="override one rule, as in -p min_bank 300", **pair)
+
+    add = command("sweep", _sweep, "run a notebook once for each row of a CSV or xlsx table")
+    add("name", metavar="NAME")
+    add("table", type=Path, metavar="TABLE")
+    add("--out", help="where to write (default: runs)", **out)
+    add("--workers", type=int, metavar="N", help="rows at once (default: one for each core)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Exit 0 on success, 1 if a run failed, 2 for bad input and 130 if interrupted."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        args = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
+        return args.action(args)
+    except (InputError, RunError, OSError) as error:
+        print(f"odds: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("odds: interrupted; earlier output is unchanged.", file=sys.stderr)
+        return 130
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -1,0 +1,123 @@
+"""Executing one notebook with papermill, in memory, so that a failure writes nothing."""
+
+import logging
+import os
+import signal
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+
+from analysis.core.errors import InputError, RunError
+from analysis.report.notebook import METADATA_KEY
+from analysis.runner.catalog import Notebook
+
+# The package is imported before IPython puts the working directory on the path, where a
+# user's own analysis.py would shadow it.
+_LAUNCH = "import analysis; from ipykernel.kernelapp import launch_new_instance as run; run()"
+_KERNELS: weakref.WeakSet[AsyncKernelManager] = weakref.WeakSet()
+
+
+def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
+    class ThisInterpreter(AsyncKernelManager):
+        """Starts this very Python, whichever kernels are installed."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options)
+            self.connection_file = str(Path(scratch, "kernel.json"))
+            if os.name == "posix" and len(scratch) < 80:  # a socket's path has a limit
+                self.transport, self.ip = "ipc", str(Path(scratch, "socket"))
+            _KERNELS.add(self)
+
+        @property
+        def kernel_spec(self) -> KernelSpec:
+            options = [
+                "-f",
+                "{connection_file}",
+                "--log-level=ERROR",
+                "--HistoryManager.enabled=False",
+            ]
+            argv = [sys.executable, "-P", "-c", _LAUNCH, *options]
+            return KernelSpec(argv=argv, language="python", env=dict(env))
+
+    return ThisInterpreter
+
+
+def execute(
+    notebook: Notebook,
+    parameters: Mapping[str, Any],
+    *,
+    folder: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    progress: bool = False,
+) -> nbformat.NotebookNode:
+    """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte."""
+
+    logging.getLogger("papermill").setLevel(
+        logging.CRITICAL
+    )  # failures are raised, to be told once
+    with tempfile.TemporaryDirectory(prefix="odds-") as scratch:
+        try:
+            executed = papermill.execute_notebook(
+                nbformat.from_dict(notebook.document),
+                None,
+                parameters=dict(parameters),
+                kernel_name="python3",
+                language="python",
+                progress_bar=progress and {"desc": notebook.name, "leave": False},
+                kernel_manager_class=_manager(scratch, env or {}),
+                resources={"metadata": {"path": str(folder or Path.cwd())}},
+                coalesce_streams=True,
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == InputError.__name__:
+                raise InputError(error.evalue) from None
+            cause = f"{error.ename}: {error.evalue}".strip(": ")
+            raise RunError(f"{notebook.name} failed in cell {error.exec_count}: {cause}") from None
+        except (DeadKernelError, RuntimeError) as error:
+            raise RunError(f"{notebook.name} failed: {error}") from None
+    return _repeatable(executed)
+
+
+def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Drop timings, versions and spent progress bars."""
+    executed.metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+        METADATA_KEY: executed.metadata[METADATA_KEY],
+    }
+    for cell in executed.cells:
+        tags = cell.metadata.get("tags")
+        cell.metadata = {"tags": tags} if tags else {}
+        if tags and "injected-parameters" in tags:
+            cell.id = "injected-parameters"
+        if cell.cell_type == "code":
+            cell.outputs = [
+                o for o in cell.outputs if o.get("name") != "stderr" or "Score pairs" not in o.text
+            ]
+    return executed
+
+
+@contextmanager
+def local_workers(workers: int) -> Iterator[Executor]:
+    """Threads that each tend a kernel. Leaving early, as on Ctrl-C, stops the kernels at once."""
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for manager in list(_KERNELS):
+            if process := getattr(manager.provisioner, "process", None):
+                with suppress(OSError):
+                    process.send_signal(signal.SIGTERM)
+        pool.shutdown()
