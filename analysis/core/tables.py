@@ -15,6 +15,7 @@ from analysis.core.values import as_number
 
 MAX_ROWS = 20_000
 _HEADER_WITHIN = 30  # rows
+_END = "\x04"
 
 Row = tuple[int, list[Any]]
 """A row's number as a spreadsheet shows it, and its cells. An empty cell is ""."""
@@ -69,6 +70,8 @@ def read_table(path: Path, fit: Callable[[list[str]], int]) -> Table | None:
     _, name, rows, at = max(found, key=lambda candidate: candidate[0])
     if len(rows) > MAX_ROWS:
         raise InputError(f"{path.name} has more than the limit of {MAX_ROWS:,} rows.")
+    if str(rows[-1][1][-1]).endswith(_END):
+        raise InputError(f"{path.name}, row {rows[-1][0]}: a quote is opened and never closed.")
     width = max(len(cells) for _, cells in rows[at:])
     header, *body = [(line, cells + [""] * (width - len(cells))) for line, cells in rows[at:]]
     body = [row for row in body if row[1] != header[1]]  # tables pasted together repeat the header
@@ -100,12 +103,15 @@ def _splits(path: Path) -> list[tuple[str, list[Row]]]:
     text = read_document(path)
     splits = []
     for separator in "\t,;|":  # tab first, so that a lone column keeps its commas
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        lines = io.StringIO(f"{text}\n{_END}")
         try:
-            splits.append((separator, _filled(reader)))
+            splits.append(
+                (separator, _filled(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+            )
         except csv.Error:
             continue
-    return splits
+    # The end mark is a row of its own, unless a quote that was never closed swallowed it.
+    return [(name, rows[:-1] if rows[-1][1] == [_END] else rows) for name, rows in splits]
 
 
 def _sheets(path: Path) -> list[tuple[str, list[Row]]]:

@@ -167,7 +167,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> int:
     """Exit 0 on success, 1 if a run failed, 2 for bad input and 130 if interrupted."""
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    earlier = {
+        stop: signal.signal(stop, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         args = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
         return args.action(args)
@@ -178,4 +181,5 @@ def main(argv: list[str] | None = None) -> int:
         print("odds: interrupted; earlier output is unchanged.", file=sys.stderr)
         return 130
     finally:
-        signal.signal(signal.SIGTERM, earlier)
+        for stop, handler in earlier.items():
+            signal.signal(stop, handler)

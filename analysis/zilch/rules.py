@@ -111,6 +111,12 @@ class Rules(Checked):
         for key in self.score:
             if reason := _impossible(key, self.dice, self.sides):
                 raise InputError(f"score: {key} can never be thrown, as it needs {reason}.")
+        if (
+            self.extra_dice != "none"
+            and self.dice > 3
+            and not any(re.fullmatch(r"(\d)\1\1", key) for key in self.score)
+        ):
+            raise InputError("extra_dice builds on three of a kind, and none is listed, like 222.")
         throwable = (all(self.weights[face - 1] for face in dice) for dice in self.combinations())
         if not any(throwable) and not self.score.get(NOTHING):
             raise InputError(

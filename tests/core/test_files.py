@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+from analysis.core import files
+from analysis.core.errors import InputError
+from analysis.core.tables import to_csv
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_any_encoding_and_line_end_reads_alike(saved, encoding, newline):
+    path = saved("a.txt", f"4 Pokémon’s{newline}2 B{newline}", encoding)
+    assert files.read_document(path) == "4 Pokémon’s\n2 B\n"
+
+
+def test_binary_huge_and_missing_files_are_refused(saved, tmp_path):
+    for path, cause in [
+        (saved("a.png", b"\x89PNG\r\n\x1a\n\x01\x02"), "not plain text"),
+        (saved("big.txt", b"x" * (files.MAX_BYTES + 1)), "limit of 5 MB"),
+        (tmp_path / "none.txt", "cannot be read"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            files.read_document(path)
+
+
+def test_a_folder_is_replaced_but_the_users_files_stay(tmp_path):
+    folder = tmp_path / "run"
+    files.write_folder(folder, {"a": b"1", "old": b"1"}, frozenset())
+    (folder / "mine").write_bytes(b"keep")
+    files.write_folder(folder, {"a": b"2"}, frozenset({"old"}))
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
+        "a": b"2",
+        "mine": b"keep",
+    }
+
+
+def test_an_interrupted_swap_puts_the_old_folder_back(tmp_path, monkeypatch):
+    folder, rename = tmp_path / "run", Path.rename
+    files.write_folder(folder, {"a": b"1"}, frozenset())
+
+    def interrupted(path, target):
+        if path.name == "new":
+            raise KeyboardInterrupt
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        files.write_folder(folder, {"a": b"2"}, frozenset())
+    assert (folder / "a").read_bytes() == b"1"
+    assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_no_text_in_a_csv_can_pass_for_a_formula():
+    row = ["=1+1", "+2 Mace", "@x", " =x", "-5", -0.25, "a,b", None]
+    assert to_csv(["h"], [row]) == "h\n'=1+1,'+2 Mace,'@x,' =x,-5,-0.25,\"a,b\",\n"

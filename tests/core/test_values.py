@@ -1,0 +1,65 @@
+import pytest
+
+from analysis.core import values
+from analysis.core.errors import InputError
+from analysis.draw_two import Deal
+
+
+@pytest.mark.parametrize(
+    "typed", [10000, 1e4, "10,000", "1e4", "10_000", " 10 000 ", "10000.0", "010000"]
+)
+def test_a_whole_number_means_what_it_looks_like(typed):
+    assert values.read_whole(typed, 1, 10**6) == 10_000
+
+
+@pytest.mark.parametrize(
+    "typed", [2.5, "2,5", "1,00", True, "ten", "", None, float("nan"), "1e99", 0, [3], "1e999999"]
+)
+def test_anything_else_is_refused_with_the_range(typed):
+    with pytest.raises(ValueError, match="whole number from 1 to 1,000"):
+        values.read_whole(typed, 1, 1000)
+
+
+@pytest.mark.parametrize(
+    "typed", [[6, 5, 4], (6, 5, 4), "6,5,4", "[6, 5, 4]", "6 5 4", "6-5-4", "6;5;4", ["6", 5.0, 4]]
+)
+def test_a_list_means_what_it_looks_like(typed):
+    assert values.read_wholes(typed, 1, 6) == (6, 5, 4)
+
+
+def test_decimal_commas_in_a_list_need_semicolons():
+    assert values.read_list("1,5; 1; 1") == ["1.5", "1", "1"]
+    with pytest.raises(ValueError, match="not both"):
+        values.read_list("1,5 1 1")
+
+
+def test_yaml_scalars_stay_text_and_keys_come_once():
+    assert values.read_yaml("seed: 010\nNo: 1e5") == {"seed": "010", "No": "1e5"}
+    with pytest.raises(ValueError, match="'seed' is given twice"):
+        values.read_yaml("seed: 1\nseed: 2")
+
+
+@pytest.mark.parametrize(
+    "typed", ["{Combo A: 1, Land: 3}", "Combo A: 1, Land:3", '{"Combo A":1,"Land":3}']
+)
+def test_a_map_may_be_typed_loosely(typed):
+    assert values.read_map(typed, "") == {"Combo A": "1", "Land": "3"}
+
+
+def test_chances_and_flags():
+    assert values.read_chance("90%") == values.read_chance("0.9") == 0.9
+    assert [values.read_flag(word) for word in ("TRUE", "no", True, 0)] == [
+        True,
+        False,
+        True,
+        False,
+    ]
+    with pytest.raises(ValueError, match="at most 1"):
+        values.read_chance(90)
+
+
+def test_an_error_names_the_parameter_the_value_and_what_is_allowed():
+    with pytest.raises(InputError, match=r"^hand = 2\.5 is not allowed: .* from 1 to 1,000\.$"):
+        Deal(deck=10, specials=2, hand=2.5)
+    with pytest.raises(InputError, match="Did you mean 'specials'"):
+        Deal(deck=10, specails=2, hand=2)

@@ -1,0 +1,143 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from zilch_twins import small_rules, win_chances
+
+from analysis import zilch
+from analysis.core.errors import InputError
+from analysis.zilch import wavefront
+from analysis.zilch.horizon import horizon
+
+REFERENCE = [
+    (
+        "article",
+        10000,
+        {
+            (0, 0): 0.5321884717,
+            (5000, 5000): 0.5458655351,
+            (8000, 9500): 0.2441636996,
+            (9500, 8000): 0.9063241422,
+        },
+    ),
+    ("article", 2000, {(0, 0): 0.5722402459}),
+    ("basic", 10000, {(0, 0): 0.5369530318, (0, 200): 0.5040021883}),
+    ("kingdom_come", 4000, {(0, 0): 0.5571170462}),
+    ("retail", 2000, {(0, 0): 0.5554046352}),
+    ("retail", 10000, {(0, 0): 0.5288448260}),
+]
+
+
+@pytest.mark.parametrize(("name", "target", "chances"), REFERENCE)
+def test_reference_values(name, target, chances):
+    match = zilch.solve_match(zilch.load_rules(name, target=target))
+    assert {at: match.win_probability(*at) for at in chances} == pytest.approx(chances, abs=1e-9)
+    assert match.residual <= 1e-11
+
+
+def test_the_published_fairest_head_start():
+    assert zilch.solve_match(zilch.load_rules("basic")).fairest_head_start() == 200
+
+
+@settings(max_examples=40)
+@given(small_rules(longest=70, most_dice=3))
+def test_plain_value_iteration_agrees(rules):
+    least = rules.steps_to(max(rules.min_bank, rules.opening, 1))
+    assume(horizon(rules).survival[least, rules.dice] > 0.03)  # or the twin takes too long
+    match, twin = zilch.solve_match(rules), win_chances(rules, top=85 * rules.unit)
+    assert {at: match.win_probability(*at) for at in twin} == pytest.approx(twin, abs=1e-9)
+
+
+@pytest.mark.parametrize("ending", ["first", "final_round"])
+@pytest.mark.parametrize("forced", [False, True])
+def test_simulated_games_agree_with_the_exact_rates(ending, forced):
+    rules = zilch.load_rules(
+        "basic", dice=3, target=900, opening=200, ending=ending, forced_hot_dice=forced
+    )
+    match = zilch.solve_match(rules)
+    timid = zilch.Rival(match, lambda position: (0, True))
+    ((first, second),) = zilch.head_to_head(match, [timid])
+    perfect = match.win_probability(0, 0)
+    assert first > perfect and second > 1 - perfect
+    for players, chance in [
+        ((match.player, match.player), perfect),
+        ((match.player, timid.player), first),
+        ((timid.player, match.player), 1 - second),
+    ]:
+        assert zilch.simulate_games(rules, *players, 15_000, seed=3).agrees_with(chance)
+
+
+def test_head_to_head_gives_the_solvers_value_when_there_is_no_choice():
+    rules = zilch.Rules(dice=1, score={1: 1, 2: 2}, target=3, min_bank=3)
+    match = zilch.solve_match(rules)
+    ((first, second),) = zilch.head_to_head(match, [zilch.Rival(match, lambda position: (0, True))])
+    assert first == pytest.approx(match.win_probability(0, 0), abs=1e-10)
+    assert first + second == pytest.approx(1, abs=1e-10)
+
+
+@pytest.mark.parametrize(("me", "them"), [(0, 0), (1500, 300), (0, 2100), (1800, 2050)])
+def test_advice_averages_to_the_win_chance_even_in_a_last_turn(me, them):
+    rules = zilch.load_rules("retail", dice=4, target=2000)
+    match = zilch.solve_match(rules)
+    total = 0
+    for thrown, chance in zilch.throw_chances(rules, 4).items():
+        choices = zilch.advise_to_win(match, thrown, 0, me, them)
+        total += chance * (choices[0].value if choices else 1 - match.win_probability(them, me))
+    assert total == pytest.approx(match.win_probability(me, them), abs=1e-9)
+
+
+def test_with_a_final_round_fewer_points_can_be_better():
+    match = zilch.solve_match(zilch.load_rules("retail", target=2000))
+    banking = match.roll_chances(1000, 1900, 0, 30)[10:, 0]
+    assert (np.diff(banking) < 0).any()
+
+
+def test_the_result_does_not_depend_on_threads():
+    code = "from analysis import zilch; print(zilch.solve_match(zilch.load_rules(target=4000)).wins.tobytes().hex())"
+    tables = {
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"NUMBA_NUM_THREADS": n}
+        )
+        for n in ("1", "5")
+    }
+    assert len(tables) == 1
+
+
+def test_a_long_solve_shows_progress(monkeypatch, capsys):
+    rules = zilch.load_rules(target=1000)
+    zilch.solve_match(rules)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(wavefront, "LONG_WORK", 1)
+    zilch.solve_match(rules)
+    assert "Score pairs" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "cause"),
+    [
+        ("kongregate", {}, "zilch_penalty = 500.*-p zilch_penalty 0"),
+        ("article", {"target": 10**6}, "target = 1000000 is too large"),
+        ("article", {"opening": 50_000}, "opening = 50000"),
+    ],
+)
+def test_what_it_cannot_honour_is_refused_by_name(name, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        zilch.solve_match(zilch.load_rules(name, **changes))
+
+
+def test_scores_off_the_grid_and_past_the_target():
+    match = zilch.solve_match(zilch.load_rules(target=1000))
+    assert (match.win_probability(1000, 0), match.win_probability(0, 1200)) == (1, 0)
+    with pytest.raises(InputError, match="multiple of 50"):
+        match.win_probability(25, 0)
+
+
+def test_only_the_match_imports_numba():
+    code = (
+        "import sys; from analysis.runner.cli import main; main(['advise', '115233']);"
+        "print({'numba', 'matplotlib', 'pandas', 'papermill', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")

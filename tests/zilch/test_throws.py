@@ -1,0 +1,54 @@
+from collections import Counter
+from fractions import Fraction
+
+import icepool
+import pytest
+from hypothesis import given
+from zilch_twins import legal_keeps, small_rules
+
+from analysis import zilch
+from analysis.core.distribution import mean
+
+ARTICLE = zilch.load_rules("article")
+
+
+def test_reference_values():
+    chances = [str(zilch.p_score(ARTICLE, dice)) for dice in range(1, 7)]
+    assert chances == ["1/3", "5/9", "13/18", "91/108", "299/324", "211/216"]
+    assert mean(zilch.throw_scores(ARTICLE, 6)) == pytest.approx(503.0424811, abs=1e-7)
+    assert zilch.p_one_or_five(ARTICLE, 4) == Fraction(65, 81)
+
+
+@pytest.mark.parametrize("weights", [[1] * 6, [3, 1, 1, 2, 1, 4], [1] * 8])
+@pytest.mark.parametrize("dice", [2, 5, 6, 8])
+def test_icepool_agrees(dice, weights):
+    def scores(thrown):
+        counts = Counter(thrown)
+        pairs = sum(count >= 2 for count in counts.values())
+        return bool(counts[1] or counts[5] or pairs >= 3 or any(counts[f] >= 3 for f in range(7)))
+
+    oracle = (
+        icepool.Die(dict(enumerate(weights, start=1))).pool(dice).expand().map(scores, star=False)
+    )
+    assert zilch.p_score(ARTICLE.changed(weights=weights), dice) == oracle.probability(True)
+
+
+@given(small_rules())
+def test_keeps_and_odds_match_the_obvious_twin(rules):
+    for dice in range(1, rules.dice + 1):
+        for thrown in zilch.throw_chances(rules, dice):
+            found = {(keep.points, keep.left) for keep in zilch.keeps(rules, thrown)}
+            assert found == legal_keeps(rules, thrown)
+        assert zilch.p_score(rules, dice) == 1 - zilch.throw_scores(rules, dice).get(0, 0)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"dice": 9}, {"weights": [2, 0, 1, 1, 0.5, 1]}, {"weights": [0.123457, 1, 1, 1, 1, 1]}],
+)
+def test_simulation_agrees_and_repeats(changes):
+    rules = ARTICLE.changed(**changes)
+    sample = zilch.simulate_throws(rules, rules.dice, 150_000, seed=1)
+    assert sample.agrees_with(zilch.throw_scores(rules, rules.dice))
+    assert not sample.agrees_with(zilch.throw_scores(rules, rules.dice - 1))
+    assert sample == zilch.simulate_throws(rules, rules.dice, 150_000, seed=1)
