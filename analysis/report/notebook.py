@@ -93,7 +93,9 @@ def record(**results: Any) -> None:
     def shown(value: Any) -> str:
         if isinstance(value, list) and value and isinstance(value[0], dict):
             return count(len(value), "entry", "entries")
-        return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if isinstance(value, list):
+            return ", ".join(map(shown, value))
+        return "null" if value is None else str(value)
 
     rows = [f"| `{name}` | {plain(shown(value))} |" for name, value in _as_json(results, 6).items()]
     stored = {"results": _as_json(results, 12)}

@@ -44,7 +44,7 @@ def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
             options = [
                 "-f",
                 "{connection_file}",
-                "--log-level=ERROR",
+                "--log-level=CRITICAL",  # an ordinary shutdown can log an error
                 "--HistoryManager.enabled=False",
             ]
             argv = [sys.executable, "-P", "-c", _LAUNCH, *options]
@@ -62,10 +62,7 @@ def execute(
     progress: bool = False,
 ) -> nbformat.NotebookNode:
     """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte."""
-
-    logging.getLogger("papermill").setLevel(
-        logging.CRITICAL
-    )  # failures are raised, to be told once
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)  # or a failure is told twice
     with tempfile.TemporaryDirectory(prefix="odds-") as scratch:
         try:
             executed = papermill.execute_notebook(

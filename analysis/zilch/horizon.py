@@ -55,6 +55,11 @@ def check_turn(rules: Rules) -> float:
             + ("a turn never ends" if rules.forced_hot_dice else "a turn is worth unboundedly much")
             + ". Remove a combination or change the dice, so that a zilch is possible."
         )
+    if rules.forced_hot_dice and (menu.left[:, menu.thrown == rules.dice] == rules.dice).all():
+        raise InputError(
+            "Under these rules every keep uses all the dice, and forced_hot_dice then forbids "
+            "banking, so nobody can ever score. Switch forced_hot_dice off, or add dice."
+        )
     cycle_gain = _one_cycle(menu, menu.points.astype(float), 0.0)
     cycles = math.log(TOLERANCE) / math.log(hot_again) if hot_again else 1
     _check_steps(rules, cycles * cycle_gain[-1] + menu.longest + rules.steps_to(rules.min_bank))

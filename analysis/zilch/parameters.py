@@ -28,6 +28,8 @@ from analysis.zilch.rules import (
 )
 from analysis.zilch.scoring import as_throw, read_roll
 
+MAX_GAMES = 1_000_000
+
 OptionalPoints = Annotated[int | None, optional_whole(0, MAX_POINTS)]
 
 
@@ -77,6 +79,7 @@ class TurnParameters(ThrowParameters):
 class MatchParameters(TurnParameters):
     """For `zilch_match`."""
 
+    simulations: Annotated[int, whole(1, MAX_GAMES)]
     me: OptionalPoints
     them: OptionalPoints
 

@@ -6,28 +6,53 @@ from analysis.draw_two import load_deck
 
 LIBRARY = {"Fire // Ice": 4, "Séance, Bound": 3, "Forest": 23}
 LISTS = {
-    "arena": "About\nName Mine\n\nCommander\n1 Chief (ONE) 1\n\nCompanion\n1 Pal (ONE) 2\n\nDeck\n"
-    "4 Fire // Ice (MH2) 290\n3 Séance, Bound (DKA) 20\n20 Forest (ONE) 266\n3 Forest (PLST) "
-    "2XM-1\n\n"
-    "Sideboard\n2 Forest (ONE) 266\n",
-    "arena, no headers": "4 Fire // Ice (MH2) 290\n3 Séance, Bound (DKA) 20\n23 Forest (ONE) 266\n\n2 Duress (M21) 96",
-    "mtgo": "\n4 Fire // Ice\n3 Séance, Bound\n23 Forest\n\n\n2 Duress\n\n",
-    "mtgo, marked": "4 Fire // Ice\n\n3 Séance, Bound\n23 Forest\nSIDEBOARD:\n2 Duress",
-    "cockatrice": "// Mine\n\n// 7 Instant\n4 Fire // Ice\n3 Séance, Bound\n\n// 23 Land\n23 Forest\n\n// 2 Sideboard\nSB: 2 Duress",
-    "deckstats": "//Main\n4 [2XM#310] Fire // Ice\n\n3 [DKA] Séance, Bound # keep?\n23 Forest\n1 Chief # !Commander\n\n//Maybeboard\n1 Duress",
-    "moxfield": "4 Fire // Ice (CMR) 632 *F* #Burn #!Card Draw\n3 Séance, Bound (DKA) 20p\n23 Forest (ONE) 266 *E*",
-    "archidekt": "4x Fire // Ice (cmm) 647 [Burn,Card Draw] ^Have,#37d67a^\n3x Séance, Bound (dka) 20 *F* [Tokens Matter]\n\n"
-    "23x Forest (one) [Land]\n1x Duress (m21) 96 [Maybeboard{noDeck}{noPrice},Burn]\n1x Chief "
-    "(one) 1 [Commander{top}]",
-    "pokemon": "Pokémon: 1\n4 Fire // Ice PAL 185 PH\n\nTrainer: 3\n3 Séance, Bound PR-SV 12\n\nEnergy: 2\n20 Forest SVE 1\n3 Forest CRZ GG44\n\nTotal Cards: 30",
-    "typed": "My deck\n\nSpells (7)\n4x Fire // Ice\nSéance, Bound x2\n1 x SEANCE,  bound\n\nLands:\n- 23 Forest\n0 Island",
-    "typed, in groups": "4x Fire // Ice\n3x Séance, Bound\n\n23x Forest",
-    "double-spaced": "4 Fire // Ice\n\n3 Séance, Bound\n\n23\tForest\n",
+    "arena": (
+        "About\nName Mine\n\nCommander\n1 Chief (ONE) 1\n\nCompanion\n1 Pal (ONE) 2\n\nDeck\n"
+        "4 Fire // Ice (MH2) 290\n3 Séance, Bound (DKA) 20\n20 Forest (ONE) 266\n"
+        "3 Forest (PLST) 2XM-1\n\nSideboard\n2 Forest (ONE) 266\n"
+    ),
+    "arena, no headers": (
+        "4 Fire // Ice (MH2) 290\n3 Séance, Bound (DKA) 20\n23 Forest (ONE) 266\n\n"
+        "2 Duress (M21) 96"
+    ),
+    "mtgo": ("\n4 Fire // Ice\n3 Séance, Bound\n23 Forest\n\n\n2 Duress\n\n"),
+    "mtgo, marked": ("4 Fire // Ice\n\n3 Séance, Bound\n23 Forest\nSIDEBOARD:\n2 Duress"),
+    "cockatrice": (
+        "// Mine\n\n// 7 Instant\n4 Fire // Ice\n3 Séance, Bound\n\n// 23 Land\n23 Forest\n\n"
+        "// 2 Sideboard\nSB: 2 Duress"
+    ),
+    "deckstats": (
+        "//Main\n4 [2XM#310] Fire // Ice\n\n3 [DKA] Séance, Bound # keep?\n23 Forest\n"
+        "1 Chief # !Commander\n\n//Maybeboard\n1 Duress"
+    ),
+    "moxfield": (
+        "4 Fire // Ice (CMR) 632 *F* #Burn #!Card Draw\n3 Séance, Bound (DKA) 20p\n"
+        "23 Forest (ONE) 266 *E*"
+    ),
+    "archidekt": (
+        "4x Fire // Ice (cmm) 647 [Burn,Card Draw] ^Have,#37d67a^\n"
+        "3x Séance, Bound (dka) 20 *F* [Tokens Matter]\n\n23x Forest (one) [Land]\n"
+        "1x Duress (m21) 96 [Maybeboard{noDeck}{noPrice},Burn]\n"
+        "1x Chief (one) 1 [Commander{top}]"
+    ),
+    "pokemon": (
+        "Pokémon: 1\n4 Fire // Ice PAL 185 PH\n\nTrainer: 3\n3 Séance, Bound PR-SV 12\n\n"
+        "Energy: 2\n20 Forest SVE 1\n3 Forest CRZ GG44\n\nTotal Cards: 30"
+    ),
+    "typed": (
+        "My deck\n\nSpells (7)\n4x Fire // Ice\nSéance, Bound x2\n1 x SEANCE,  bound\n\n"
+        "Lands:\n- 23 Forest\n0 Island"
+    ),
+    "typed, in groups": ("4x Fire // Ice\n3x Séance, Bound\n\n23x Forest"),
+    "double-spaced": ("4 Fire // Ice\n\n3 Séance, Bound\n\n23\tForest\n"),
 }
 SHEETS = {
-    "commas": 'Count,Name\n4,Fire // Ice\n3,"Séance, Bound"\n20,Forest\n3,forest',
-    "semicolons": "sep=;\nMy deck;;\n;;\n card name ;QTY;Board\nFire // Ice;4,0;main\nSéance, Bound;3;\n;;\nForest;23;\nDuress;2;Sideboard\nTotal;32;",
-    "tabs": "Quantity\tName\tPrice\n4\tFire // Ice\t1\n3\tSéance, Bound\t2\n23\tForest\t0",
+    "commas": ('Count,Name\n4,Fire // Ice\n3,"Séance, Bound"\n20,Forest\n3,forest'),
+    "semicolons": (
+        "sep=;\nMy deck;;\n;;\n card name ;QTY;Board\nFire // Ice;4,0;main\nSéance, Bound;3;\n"
+        ";;\nForest;23;\nDuress;2;Sideboard\nTotal;32;"
+    ),
+    "tabs": ("Quantity\tName\tPrice\n4\tFire // Ice\t1\n3\tSéance, Bound\t2\n23\tForest\t0"),
 }
 
 

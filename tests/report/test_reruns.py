@@ -22,7 +22,7 @@ CASES = {
         ["is a zilch", "last die"],
     ),
     "ship_captain_crew reversed": (
-        {"sequence": "1,1", "sides": 20, "dice": 4},
+        {"sequence": "1,1", "sides": 30, "dice": 4},
         ["Even 10 rolls do not", "+0."],
         ["It takes"],
     ),

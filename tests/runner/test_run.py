@@ -33,6 +33,7 @@ def test_list(odds):
         ),
         ("run zilch_turn -p turn_points 75", "multiple of 50"),
         ("run zilch_turn -p roll 117", "each showing 1 to 6"),
+        ("run zilch_match -p simulations 1e7", "from 1 to 1,000,000."),
         ("run zilch_match -p me 10000", "the game is over"),
         ("run ship_captain_crew_strategy -p dice 12 -p sides 20", "too large"),
         ("run ship_captain_crew_strategy -p seat 5", "from 1 to players = 4"),
@@ -116,7 +117,7 @@ def test_an_edited_copy_runs_with_its_own_defaults_and_parameters(odds, tmp_path
     )
     found = results(tmp_path / "runs/mine")
     assert (found["twice"], found["p_before"]) == (42, 0.45)
-    edit(copy, "seed: int", "sede = 3\nseed: int")
+    edit(copy, "seed: int", "seedd = 3\nseed: int")
     assert "Did you mean 'seed'" in odds("run", copy)[2]
 
 

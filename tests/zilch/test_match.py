@@ -96,7 +96,10 @@ def test_with_a_final_round_fewer_points_can_be_better():
 
 
 def test_the_result_does_not_depend_on_threads():
-    code = "from analysis import zilch; print(zilch.solve_match(zilch.load_rules(target=4000)).wins.tobytes().hex())"
+    code = (
+        "from analysis import zilch\n"
+        "print(zilch.solve_match(zilch.load_rules(target=4000)).wins.tobytes().hex())"
+    )
     tables = {
         subprocess.check_output(
             [sys.executable, "-c", code], env=os.environ | {"NUMBA_NUM_THREADS": n}

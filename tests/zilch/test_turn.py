@@ -89,6 +89,7 @@ def test_points_in_any_unit_scale():
     [
         (zilch.Rules(weights=[1, 1], score={1: 1, 2: 1}), "worth unboundedly much"),
         (zilch.Rules(dice=1, score={1: 1, "nothing": 1}, forced_hot_dice=True), "never ends"),
+        (zilch.Rules(dice=1, score={1: 1}, forced_hot_dice=True), "nobody can ever score"),
         (ARTICLE.changed(score={5: 1, 111: 10**7}), "past the limit"),
         (ARTICLE.changed(min_bank=10**9), "past the limit"),
     ],
