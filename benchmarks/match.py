@@ -1,0 +1,49 @@
+"""The two-player game of Zilch"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+import numba
+import numpy as np
+
+from analysis import zilch
+from analysis.core.estimate import Floats
+from benchmarks import scalar_match
+from benchmarks.measure import faster, heavier, longer, process, timed
+
+SOLVE = "from analysis import zilch; zilch.solve_match(zilch.load_rules(target={}))"
+
+
+def solve(name: str, target: int) -> Floats:
+    return zilch.solve_match(zilch.load_rules(name, target=target)).wins
+
+
+def rows() -> Iterator[str]:
+    solve("article", 500)  # compile both before timing either
+    scalar_match.solve(zilch.load_rules("article", target=500))
+    ours = timed(partial(solve, "article", 10_000), repeats=9)
+    scalar = timed(lambda: scalar_match.solve(zilch.load_rules("article")), repeats=1)
+    assert np.abs(ours.result - scalar.result).max() < 1e-9
+    yield faster("`article` to 10,000", ours.seconds, "a scalar solver", scalar.seconds, 15)
+
+    threads = numba.get_num_threads()
+    numba.set_num_threads(1)
+    alone = timed(partial(solve, "article", 10_000))
+    numba.set_num_threads(threads)
+    assert np.array_equal(alone.result, ours.result)
+    yield faster("The same on one thread", alone.seconds, "a scalar solver", scalar.seconds)
+
+    for name, target in ("retail", 10_000), *(("article", n) for n in (2_000, 5_000, 20_000)):
+        other = timed(partial(solve, name, target), repeats=3)
+        yield longer(f"`{name}` to {target:,}", other.seconds, "the first row", ours.seconds)
+
+    with tempfile.TemporaryDirectory() as empty:
+        env = {"NUMBA_CACHE_DIR": empty}
+        cold, warm = (process(sys.executable, "-c", SOLVE.format(500), env=env) for _ in range(2))
+    compiling = cold.seconds - warm.seconds
+    yield longer("Compiling, once", compiling, "a start from the cache", warm.seconds, under=5)
+    with tempfile.TemporaryDirectory() as empty:
+        whole = process(sys.executable, "-c", SOLVE.format(10_000), env={"NUMBA_CACHE_DIR": empty})
+    yield heavier("Compiling and solving to 10,000", whole, "a cached solve to 500", warm, 300)
