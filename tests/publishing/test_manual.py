@@ -1,0 +1,62 @@
+"""The examples and figures in the README and the manual are true."""
+
+import doctest
+import json
+import re
+
+import pytest
+from harness import ROOT
+
+from analysis import zilch
+from analysis.runner import catalog
+from analysis.runner.sweep_table import read_rows
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_python_examples():
+    text = "\n".join(examples("docs/python.md", "pycon"))
+    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_rules_file_loads_and_every_setting_is_described(saved):
+    (text,) = examples("docs/rules-files.md", "toml")
+    assert zilch.best_score(zilch.load_rules(saved("house.toml", text)), "222215") == 550
+    names = {*zilch.Rules.model_fields, *zilch.bundled_rules()} - {"score"}
+    assert [name for name in names if f"`{name}`" not in page("docs/rules-files.md")] == []
+
+
+def test_the_deck_parameters_load(saved):
+    (text,) = examples("docs/deck-lists.md", "yaml")
+    given = catalog.read_parameter_file(saved("mine.yaml", text))
+    assert catalog.load("draw_two_decks").resolve(given)["goal"][1] == {"Combo B": 1, "Defence": 2}
+
+
+def test_the_example_sweeps_are_valid():
+    commands = re.findall(r"odds sweep (\w+) (data/\S+)", page("docs/sweeps.md"))
+    assert {ROOT / table for _, table in commands} == set(ROOT.glob("data/sweeps/*.csv"))
+    assert all(read_rows(catalog.load(name), ROOT / table) for name, table in commands)
+
+
+@pytest.mark.parametrize(
+    ("notebook", "phrase"),
+    [
+        ("zilch", "Six dice score {p_score[5]:.2%}"),
+        ("zilch_turn", "averages {expected_points:.0f} points"),
+        ("zilch_match", "wins {p_first_player:.1%} of games"),
+        ("ship_captain_crew", "{p_complete:.1%} of turns"),
+        ("ship_captain_crew_strategy", "worth {worth_by_crew_roll[0]:.2f} points"),
+        ("ship_captain_crew_strategy", "on the third, {worth_by_crew_roll[2]:.2f}"),
+        ("draw_two", "falls from {p_before:.1%} to {p_after_eager:.1%}"),
+    ],
+)
+def test_the_readme_quotes_the_committed_results(notebook, phrase):
+    found = json.loads(page(f"data/results/{notebook}.json"))["results"]
+    assert phrase.format(**found) in " ".join(page("README.md").split())
