@@ -55,7 +55,9 @@ def read_document(path: Path) -> str:
         text = content.decode(_encoding(content))
     except UnicodeDecodeError:
         text = "\0"
-    text = re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+    text = re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
+    # What a paste from a web page brings along: hard spaces and a Markdown fence.
+    text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError(f"{path.name} is not plain text. Save it as UTF-8 text.")
     return text

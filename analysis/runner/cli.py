@@ -1,6 +1,7 @@
 """The `odds` command. Each command imports what it needs, so that `advise` starts quickly."""
 
 import argparse
+import io
 import json
 import os
 import signal
@@ -167,6 +168,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> int:
     """Exit 0 on success, 1 if a run failed, 2 for bad input and 130 if interrupted."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     earlier = {
         stop: signal.signal(stop, signal.default_int_handler)
         for stop in (signal.SIGINT, signal.SIGTERM)

@@ -10,7 +10,8 @@ from analysis.report.notebook import unknown_parameter
 from analysis.runner.catalog import Notebook
 
 MAX_SWEEP_ROWS = 2_000
-NOTE_COLUMNS = ("label", "note", "notes", "comment")  # carried over to the results as they are
+# These, and their plurals, are carried over to the results as they are.
+NOTE_COLUMNS = ("label", "name", "note", "comment", "remark", "description")
 _ERRORS_SHOWN = 10
 
 
@@ -52,9 +53,10 @@ def _columns(notebook: Notebook, table: Table, path: Path) -> list[str]:
     columns: list[str] = []
     for heading in table.header:
         name = notebook.named(heading) or column_key(heading)
-        if name and name not in notebook.parameters and name not in NOTE_COLUMNS:
+        if name and name not in notebook.parameters and name.rstrip("s") not in NOTE_COLUMNS:
             raise InputError(
-                f"{path.name}: column {unknown_parameter(heading, notebook.parameters)}"
+                f"{path.name}: column {unknown_parameter(heading, notebook.parameters)} "
+                "For text of your own, head the column 'note'."
             )
         if name and name in columns:
             raise InputError(f"{path.name} has two columns for {name}.")

@@ -185,3 +185,10 @@ def test_editing_and_rerunning_the_parameters_cell_by_hand():
         assert "Did you mean" in str(run("simulatons: int = 9\nseed: int = 1", check).error_in_exec)
     finally:
         InteractiveShell.clear_instance()
+
+
+def test_advice_prints_on_a_terminal_without_accents(saved):
+    rules = saved("house.toml", 'name = "Café"\n[score]\n1 = 10')
+    command = [BIN / "odds", "advise", "123", "--rules", rules]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert out.startswith(rb"Caf\xe9: rolled 1 2 3")

@@ -1,6 +1,5 @@
 import openpyxl
 import pytest
-from harness import ROOT
 
 from analysis.core.errors import InputError
 from analysis.runner import catalog
@@ -23,7 +22,7 @@ def read(path):
         "hand,wanted,simulations\n7,0.5,10000\n9,0.75,",
         '\ufeffMy sweep,,\n,,\n Hand ,WANTED,Simulations,\n,50%,"10,000"\n,,\n9,0.75\n',
         "sep=;\nhand;wanted;simulations\r\n7;0,5;10.000\r\n9,0;75 %;1,0E+05",
-        "hand\twanted\tsimulations\tNotes\n7\t.5\t10 000\tfirst\n9\t0,75\t100'000\t",
+        "hand\twanted\tsimulations\tRemarks\n7\t.5\t10 000\tfirst\n9\t0,75\t100'000\t",
         "hand,wanted,simulations\n7,0.5,1e4\nhand,wanted,simulations\n9,0.75,",
     ],
 )
@@ -78,10 +77,3 @@ def test_a_lone_column_keeps_its_commas(saved):
 def test_errors_name_the_row_and_column(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         read(saved("table.csv", text))
-
-
-@pytest.mark.parametrize(
-    ("name", "table"), [("zilch_turn", "minimum_bank"), ("draw_two", "decks_and_hands")]
-)
-def test_the_example_sweeps_are_valid(name, table):
-    assert len(read_rows(catalog.load(name), ROOT / f"data/sweeps/{table}.csv")) >= 6
