@@ -11,6 +11,7 @@ from analysis.core.errors import InputError, quoted, suggest
 
 MAX_CARDS = 500
 MAX_DRAWS = 50
+SET_ASIDE = "not in the library"
 
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "´": "'", "`": "'", "“": '"', "”": '"', "–": "-", "æ": "ae"}
@@ -73,17 +74,24 @@ class Deck:
         if named and tagged and named != tagged:
             raise InputError(f"{where}: {quoted(name)} is both a card and a tag. Rename the tag.")
         if not named | tagged:
-            known = [card.name for card in self.cards] + (self.tags if tags else [])
-            aside = [
-                out
-                for out in self.left_out
-                if out.reason == SET_ASIDE and key and key in name_key(out.text)
-            ]
-            hint = f"Line {aside[0].line} is left out. " if aside else ""
-            raise InputError(
-                f"{where}: {quoted(name)} is not in the library. {hint}{suggest(name, known)}"
-            )
+            raise InputError(f"{where}: {quoted(name)} {self._why_missing(name, tags)}")
         return named | tagged
+
+    def _why_missing(self, name: str, tags: bool) -> str:
+        key = name_key(name)
+        if not tags and key in map(name_key, self.tags):
+            return "is a tag, and only cards can be named here."
+        for line, text, reason in self.left_out:
+            if reason.startswith(SET_ASIDE) and key and key in name_key(text):
+                hint = f"Line {line} is left out{reason.removeprefix(SET_ASIDE)}. "
+                break
+        else:
+            hint = ""
+        cards = {name_key(card.name) for card in self.cards}
+        if "," in key and all(part.strip() in cards for part in key.split(",")):
+            return f"is read as one name. Write several as [{name}]."
+        known = [card.name for card in self.cards] + (self.tags if tags else [])
+        return f"is not in the library. {hint}{suggest(name, known)}"
 
     def copies(self, name: str) -> int:
         return sum(self.cards[at].copies for at in self.members(name))
@@ -95,13 +103,11 @@ class Deck:
             for name in names:
                 for at in self.members(name, "tags", tags=False):
                     cards[at] = cards[at].tagged([tag])
+        tagged = replace(self, cards=tuple(cards))
         given: dict[int, int] = {}
         for name, count in draws.items():
-            for at in self.members(name, "draws", tags=False):
+            for at in tagged.members(name, "draws", tags=False):
                 if given.setdefault(at, count) != count:
                     raise InputError(f"draws: {quoted(name)} is given two different numbers.")
                 cards[at] = replace(cards[at], draws=count)
         return replace(self, cards=tuple(cards))
-
-
-SET_ASIDE = "not in the library"

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from analysis.core.errors import InputError, quoted
 from analysis.core.files import locate, read_document
 from analysis.core.tables import Table, column_key, read_table
-from analysis.core.values import as_number, read_map, read_text, read_whole, refuse
+from analysis.core.values import as_number, read_flag, read_map, read_text, read_whole, refuse
 from analysis.draw_two.deck import MAX_CARDS, MAX_DRAWS, Card, Deck, LeftOut, name_key
 from analysis.draw_two.text_list import Entry, as_left_out, is_aside, read_text_list
 
@@ -20,6 +21,7 @@ _COLUMNS = {
     "draws": ("draw", "draws"),
     "tags": ("tag", "tags", "category", "categories"),
     "board": ("board", "section", "zone"),
+    "sideboard": ("sideboard", "sideboarded", "maybeboard"),
 }
 
 
@@ -114,7 +116,8 @@ def _read_sheet(table: Table) -> tuple[list[Entry], list[LeftOut]]:
             raise InputError(f"row {line} has more cells than the header. Quote names with commas.")
         if not name or says_total:
             raise InputError(
-                f"row {line} cannot be read as a card or as their total: {quoted(text)}."
+                f"row {line} cannot be read as a card or as their total, which is {max(sums)}: "
+                f"{quoted(text)}."
             )
         tags = [tag.strip(" #") for cell in row["tags"] for tag in re.split("[,;|]", str(cell))]
         card = Card(
@@ -122,10 +125,18 @@ def _read_sheet(table: Table) -> tuple[list[Entry], list[LeftOut]]:
             _whole(table, line, "count", re.sub("[xX×]$", "", str(count)), MAX_CARDS),
             _whole(table, line, "draws", next(iter(row["draws"]), "") or 0, MAX_DRAWS),
         ).tagged(filter(None, tags))
-        entries.append(
-            Entry(line, text, card, any(is_aside(str(x)) for x in row["board"] + tags[:1]))
-        )
+        aside = any(is_aside(str(label)) for label in row["board"] + tags[:1])
+        aside |= any(_sideboarded(line, cell) for cell in row["sideboard"])
+        entries.append(Entry(line, text, card, aside))
     return entries, others
+
+
+def _sideboarded(line: int, cell: object) -> bool:
+    """A number is refused: 1 could mean yes, or one further copy in the sideboard."""
+    with suppress(ValueError):
+        if not as_number(cell):
+            return read_flag(cell or False)
+    raise refuse(f"row {line}: sideboard", cell, "yes or no")
 
 
 def _joined(cells: list[Any]) -> str:
@@ -161,5 +172,5 @@ def _library(entries: list[Entry], others: list[LeftOut]) -> Deck:
             card = replace(known, copies=copies, draws=draws).tagged(card.tags)
         cards[key] = card
     if not cards:
-        raise InputError("the list puts no cards in the library.")
+        raise InputError("the list puts no cards in the library. Write a card as '4 Name'.")
     return Deck(tuple(cards.values()), tuple(sorted(others)))

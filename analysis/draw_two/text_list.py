@@ -10,6 +10,7 @@ from analysis.draw_two.deck import SET_ASIDE, Card, LeftOut, name_key
 _MAIN = re.compile(r"deck|deck ?list|library|main( ?(deck|board))?")
 _SIDE = re.compile(
     r"side( ?(board|deck))?|sb|maybe( ?board)?|considering|tokens?( & extras)?|extra deck"
+    r"|stickers|attractions"
 )
 _SHORT = re.compile(r"commanders?|companions?|about")  # sections that end at a blank line
 _KIND = re.compile(
@@ -35,6 +36,7 @@ class Entry:
     card: Card
     aside: bool = False
     block: int = 0  # which run of lines between blank ones
+    why_aside: str = SET_ASIDE
 
 
 def is_aside(label: str) -> bool:
@@ -80,6 +82,8 @@ def _entry(number: int, text: str) -> Entry | None:
         copies, name = "1", rest  # "Commander: Name"
     else:
         return None
+    if re.search(r"[,;] \d+[xX×]? [^\W\d]", name):
+        raise InputError(f"line {number}: {quoted(text)} lists several cards. Give each a line.")
     name = _PRINTING.sub("", re.sub(r"^\[\w{0,6}(#\S+)?\] ", "", name))
     card = Card(name, int(copies)).tagged(tag.strip() for tag in tags if tag.strip())
     return Entry(number, text, card, bool(aside or commander))
@@ -87,7 +91,8 @@ def _entry(number: int, text: str) -> Entry | None:
 
 def read_text_list(document: str) -> tuple[list[Entry], list[LeftOut]]:
     """The card lines of a list, and its other lines."""
-    lines = [" ".join(line.replace("\u200b", "").split()) for line in document.split("\n")]
+    raw = document.split("\n")
+    lines = [" ".join(line.replace("\u200b", "").split()) for line in raw]
     entries: list[Entry] = []
     others: list[LeftOut] = []
     section, tag, block, divided, nested = "", "", 0, False, False
@@ -104,6 +109,11 @@ def read_text_list(document: str) -> tuple[list[Entry], list[LeftOut]]:
         elif re.fullmatch(r"(?i)total( cards)?:? \d+( cards)?|\d+ cards( total)?|[-=_*]{3,}", text):
             others.append(LeftOut(number, text, "a total" if text[0].isalnum() else "a rule"))
         elif not _is_comment(text) and not text.endswith(":") and (entry := _entry(number, text)):
+            if len(re.split(r"\s*\t\s*", raw[number - 1].strip("-*• \t"))) > 2:
+                raise InputError(
+                    f"line {number} has more columns than a count and a name. "
+                    "Put a row of headings above them, such as Count, Name, Draws and Tags."
+                )
             card = entry.card.tagged([tag] if tag else [])
             aside = entry.aside or is_aside(section)
             entries.append(replace(entry, card=card, aside=aside, block=block))
@@ -133,7 +143,7 @@ def read_text_list(document: str) -> tuple[list[Entry], list[LeftOut]]:
         else:
             raise InputError(
                 f"line {number} cannot be read: {quoted(text)}. Write a card as '4 Name', "
-                "a heading as 'Name:' and a comment as '// text'."
+                "a heading as 'Name:' and a comment as '// text' on a line of its own."
             )
     # Pokémon printings are bare words, so they are stripped only where the list is surely one.
     pokemon = any(name_key(tag) in ("pokemon", "trainer") for e in entries for tag in e.card.tags)
@@ -169,9 +179,10 @@ def _after_blank_line(entries: list[Entry], commented: bool) -> list[Entry]:
         if not (before >= 60 and last <= 15 and before + last not in (99, 100)):
             return entries
     elif len(blocks) == 2 and (
-        last <= min(15, before) or (before >= 40 and before + last not in (60, 99, 100))
+        last <= min(15, before * 2 / 3) or (before >= 40 and before + last not in (60, 99, 100))
     ):
-        return blocks[0] + [replace(entry, aside=True) for entry in blocks[1]]
+        why = f"{SET_ASIDE}: a sideboard, after a blank line (if not, put 'Deck' at the top)"
+        return blocks[0] + [replace(entry, aside=True, why_aside=why) for entry in blocks[1]]
     raise InputError(
         f"the blank line above line {blocks[-1][0].line} may or may not start a sideboard. "
         "Put a line 'Sideboard' there if it does, or a line 'Deck' at the top if it does not."
@@ -179,4 +190,4 @@ def _after_blank_line(entries: list[Entry], commented: bool) -> list[Entry]:
 
 
 def as_left_out(entry: Entry) -> LeftOut:
-    return LeftOut(entry.line, entry.text, SET_ASIDE if entry.aside else "no copies")
+    return LeftOut(entry.line, entry.text, entry.why_aside if entry.aside else "no copies")

@@ -29,6 +29,9 @@ LISTS = {
         "4 Fire // Ice (CMR) 632 *F* #Burn #!Card Draw\n3 Séance, Bound (DKA) 20p\n"
         "23 Forest (ONE) 266 *E*"
     ),
+    "moxfield, with stickers": (
+        "4 Fire // Ice\n3 Séance, Bound\n23 Forest\n\nSTICKERS:\n1 Hot Dog\n\n1 Chief"
+    ),
     "archidekt": (
         "4x Fire // Ice (cmm) 647 [Burn,Card Draw] ^Have,#37d67a^\n"
         "3x Séance, Bound (dka) 20 *F* [Tokens Matter]\n\n23x Forest (one) [Land]\n"
@@ -51,6 +54,10 @@ SHEETS = {
     "semicolons": (
         "sep=;\nMy deck;;\n;;\n card name ;QTY;Board\nFire // Ice;4,0;main\nSéance, Bound;3;\n"
         ";;\nForest;23;\nDuress;2;Sideboard\nTotal;32;"
+    ),
+    "mtgo sheet": (
+        'Card Name,Quantity,Sideboarded\nFire // Ice,4,No\n"Séance, Bound",3,\nForest,23,No\n'
+        "Forest,2,Yes"
     ),
     "tabs": ("Quantity\tName\tPrice\n4\tFire // Ice\t1\n3\tSéance, Bound\t2\n23\tForest\t0"),
 }
@@ -123,6 +130,10 @@ def test_names_that_only_look_like_printings_are_kept(saved):
         ("a.txt", "4 Opt x2", "count at both ends"),
         ("a.txt", "36 Opt\n\n24 Forest", "blank line above line 3 may or may not"),
         ("a.txt", "4 A\n4 B\n\n4 C\n\n4 D", "may or may not start a sideboard"),
+        ("a.txt", "7 Copper\n3 Estate\n\n9 Smithy", "may or may not start a sideboard"),
+        ("a.txt", "7 Coppers, 3 Estates", "line 1.*several cards"),
+        ("a.txt", "4\tOpt\t1\tCantrip", "line 1 has more columns"),
+        ("a.csv", "Count,Name,Sideboard\n4,Opt,0\n3,Duress,1", "row 3: sideboard = .*yes or no"),
         ("a.txt", "60x Opt\n\n15x Duress", "may or may not start a sideboard"),
         ("a.txt", "4 Opt\nSideboard\n2 A\nLands:\n20 Forest", "line 4.*follows a sideboard"),
         ("a.txt", "Sideboard\n2 A", "no cards in the library"),
@@ -147,3 +158,9 @@ def test_a_name_that_is_not_in_the_library_is_an_error(saved):
         load_deck(path, draws={"Forrest": 1})
     with pytest.raises(InputError, match=r"tags: 'Duress'.*Line 7 is left out"):
         load_deck(path, tags={"Discard": ["Duress"]})
+    with pytest.raises(InputError, match="after a blank line"):
+        load_deck(path, draws={"Duress": 1})
+    with pytest.raises(InputError, match="'Land' is a tag"):
+        load_deck(path, draws={"Land": 1}, tags={"Land": ["Forest"]})
+    with pytest.raises(InputError, match=r"Write several as \[Forest, Fire // Ice\]"):
+        load_deck(path, tags={"Mine": "Forest, Fire // Ice"})
