@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from analysis.core.errors import InputError, quoted, suggest
+from analysis.core.errors import InputError, closest, quoted
 
 MAX_BYTES = 5_000_000
 
@@ -31,9 +31,11 @@ def locate(name_or_path: str | os.PathLike[str], folder: str, parameter: str) ->
     path = os.path.expanduser(name_or_path)  # noqa: PTH111 (these two never raise on odd names)
     if os.path.isfile(path):  # noqa: PTH113
         return Path(path)
+    files = [f"{path}.{kind}" for kind in ("toml", "txt", "csv", "xlsx")]
+    match = next(filter(os.path.isfile, files), None) or closest(path, names, 0.7)
     raise InputError(
         f"{parameter} = {quoted(str(name_or_path))} is neither a file nor a bundled name. "
-        + suggest(str(name_or_path), names)
+        + (f"Did you mean {match!r}?" if match else f"Choose from: {', '.join(names)}.")
     )
 
 

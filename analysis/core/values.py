@@ -20,6 +20,7 @@ from analysis.core.errors import InputError, quoted, suggest
 MAX_SIMULATIONS = 1_000_000_000
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ \u00a0\u202f])\d{3}(\1\d{3})*(\.\d*)?")
+_GROUPED_VALUE = re.compile(r"(?<=: )[1-9]\d{0,2}(,\d{3})+(?= *(?:[,}]|$))")  # {111: 1,000}
 _NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?")
 _FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "n", "0"], False
@@ -46,6 +47,8 @@ def as_number(value: object) -> Decimal | None:
 
 def read_whole(value: object, low: int, high: int) -> int:
     number = as_number(value)
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", value.strip()):
+        raise ValueError(f"written as {value.strip()[:-4]} or {value.strip().replace('.', '')}")
     if number is None or not low <= number <= high or number != int(number):
         raise ValueError(f"a whole number from {low:,} to {high:,}")
     return int(number)
@@ -97,7 +100,9 @@ def read_wholes(value: object, low: int, high: int) -> tuple[int, ...]:
     try:
         return tuple(read_whole(item, low, high) for item in read_list(value))
     except ValueError:
-        raise ValueError(f"a list of whole numbers from {low:,} to {high:,}") from None
+        raise ValueError(
+            f"a list of whole numbers from {low:,} to {high:,}, parted by commas"
+        ) from None
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -132,10 +137,12 @@ def read_structure(value: object, example: str) -> Any:
     if not isinstance(value, str):
         return value
     typed = re.sub(r":(?=[\d\[])", ": ", value.strip())  # {Land:3}
+    typed = _GROUPED_VALUE.sub(lambda found: found[0].replace(",", ""), typed)
     try:
         return read_yaml(typed if typed[0] in "[{" else f"{{{typed}}}")
     except ValueError as error:
-        raise ValueError(f"written like {example}; {error}") from None
+        hint = "quote any name that holds a comma, colon or bracket"
+        raise ValueError(f"written like {example} ({hint}); {error}") from None
 
 
 def read_map(value: object, example: str) -> dict[str, Any]:

@@ -40,6 +40,9 @@ class Deal(Checked):
             raise refuse(
                 "seen", seen, f"at most {deck - self.hand}, to leave a hand of {self.hand}"
             )
+        if self.seen_specials > seen:
+            allowed = f"at most seen = {seen}, which counts the specials too"
+            raise refuse("seen_specials", self.seen_specials, allowed)
         least, most = max(0, seen - (deck - specials)), min(seen, specials - 1)
         if not least <= self.seen_specials <= most:
             why = (

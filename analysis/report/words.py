@@ -16,6 +16,11 @@ def number(value: SupportsFloat, digits: int = 1, *, signed: bool = False) -> st
     return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}".replace("-", "−")
 
 
+def decimals(unit: int) -> int:
+    """How finely to show a mean of scores that come in steps of `unit`."""
+    return 1 if unit >= 10 else 3
+
+
 def pct(share: SupportsFloat, digits: int = 1, *, signed: bool = False) -> str:
     """A percentage, with more digits if need be to keep it from passing for 0% or 100%."""
     percent = 100 * float(share)
@@ -35,10 +40,10 @@ def pct_points(change: Fraction, digits: int = 1) -> str:
     return size.replace("%", " percentage points").replace("nearly 0", "under 0.00001")
 
 
-def exactly(chance: Fraction) -> str:
+def exactly(chance: Fraction, digits: int = 2) -> str:
     """A fraction short enough to read, followed by its percentage."""
     short = 1 < chance.denominator < 10**12
-    return f"{chance} = {pct(chance, 2)}" if short else pct(chance, 2)
+    return f"{chance} = {pct(chance, digits)}" if short else pct(chance, digits)
 
 
 def estimate(share: Estimate, digits: int = 2) -> str:
@@ -86,12 +91,18 @@ def by_sign(value: SupportsFloat, positive: str, zero: str, negative: str) -> st
     return positive if size > 0 else negative if size < 0 else zero
 
 
+def digits_to_tell(one: Fraction, other: Fraction, least: int = 1) -> int:
+    """The decimals that it takes to tell two percentages apart, if five or fewer do."""
+    return next((d for d in range(least, 6) if pct(one, d) != pct(other, d)), least)
+
+
 def moves(before: Fraction, after: Fraction) -> str:
     """What a chance does: "rises from 10.0% to 12.5%", with digits enough to show it."""
     if before == after:
         return f"stays at {pct(before)}"
-    digits = next((d for d in range(1, 6) if pct(before, d) != pct(after, d)), 5)
-    way = "rises" if after > before else "falls"
+    digits, way = digits_to_tell(before, after), "rises" if after > before else "falls"
+    if pct(before, digits) == pct(after, digits):
+        return f"{way} too little to see, from {pct(before)}"
     return f"{way} from {pct(before, digits)} to {pct(after, digits)}"
 
 

@@ -7,7 +7,7 @@ from analysis import zilch
 from analysis.core.errors import InputError
 from analysis.core.tables import column_key
 from analysis.core.values import read_whole, refuse
-from analysis.report.words import faces, number, pct
+from analysis.report.words import decimals, faces, number, pct
 from analysis.zilch.match import check_scores
 from analysis.zilch.rules import MAX_POINTS
 from analysis.zilch.scoring import as_throw
@@ -51,7 +51,8 @@ def advice(
         else:
             solved = zilch.long_run(rules).turns[_whole("--zilches", zilches, rules.zilch_run - 1)]
         choices = zilch.advise(solved, throw, held)
-        heading, rows = "mean points", [(number(c.value), number(c.cost)) for c in choices]
+        heading, digits = "mean points", decimals(rules.unit)
+        rows = [(number(c.value, digits), number(c.cost, digits)) for c in choices]
         if rules.zilch_penalty and zilches is None:
             lines.append("The zilch penalty is left out; --zilches N (zilches in a row) counts it.")
         if rules.opening > rules.min_bank:

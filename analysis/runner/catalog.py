@@ -132,6 +132,8 @@ def load(name: str) -> Notebook:
 
 
 def read_parameter_file(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() == ".toml":
+        raise InputError(f"-f takes YAML. Give a rules file as -p rules {path}.")
     text = read_document(path)
     try:
         values = read_yaml(text) or {}

@@ -7,13 +7,18 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from analysis.core.errors import InputError, RunError, quoted, suggest
+
+if TYPE_CHECKING:
+    from analysis.runner.catalog import Notebook
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith(("unrecognized arguments", "argument -p")):
+            message += ". Set a parameter as in `-p dice 6` or `-p sequence 6,5,4`"
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
@@ -33,20 +38,38 @@ def _list(args: argparse.Namespace) -> int:
     return 0
 
 
-def _run(args: argparse.Namespace) -> int:
+def _settings(args: argparse.Namespace) -> dict[str, str]:
+    """The -p options. A second value would silently replace the first, so it is refused."""
+    keys = [key.lower().replace("-", "_") for key, _ in args.set]
+    if repeated := [key for key in keys if keys.count(key) > 1]:
+        raise InputError(f"-p {repeated[0]} is given twice. Give it once, with all of its value.")
+    return dict(args.set)
+
+
+def _given(args: argparse.Namespace, notebooks: "list[Notebook]") -> list[dict[str, Any]]:
+    """For each notebook, those of the parameters from -f and -p that it has."""
     from analysis.report.notebook import unknown_parameter
+    from analysis.runner.catalog import read_parameter_file
+    from analysis.zilch import Rules
+
+    from_file = read_parameter_file(args.file) if args.file else {}
+    pairs = [*from_file.items(), *_settings(args).items()]
+    for key, _ in pairs:
+        if not any(notebook.named(key) for notebook in notebooks):
+            if key in Rules.model_fields and any(one.named("rules") for one in notebooks):
+                raise InputError(f"{key} can be set only in a rules file: -p rules FILE.")
+            raise unknown_parameter(key, {name: 0 for one in notebooks for name in one.parameters})
+    return [{name: value for key, value in pairs if (name := one.named(key))} for one in notebooks]
+
+
+def _run(args: argparse.Namespace) -> int:
     from analysis.runner import catalog
 
     notebooks = [catalog.load(name) for name in dict.fromkeys(args.names or catalog.MODELS)]
     if len({notebook.name for notebook in notebooks}) < len(notebooks):
         raise InputError("Two of these notebooks have the same name, and so the same folder.")
-    pairs = [*(catalog.read_parameter_file(args.file).items() if args.file else ()), *args.set]
-    for key, _ in pairs:
-        if not any(notebook.named(key) for notebook in notebooks):
-            raise unknown_parameter(key, {name: 0 for one in notebooks for name in one.parameters})
     runs = []
-    for notebook in notebooks:  # each takes the parameters that it has
-        given = {name: value for key, value in pairs if (name := notebook.named(key))}
+    for notebook, given in zip(notebooks, _given(args, notebooks), strict=True):
         try:
             runs.append((notebook, given, notebook.resolve(given)))
         except InputError as error:
@@ -95,7 +118,10 @@ def _advise(args: argparse.Namespace) -> int:
     from analysis.runner.advise import advice
 
     roll = " ".join(part.strip(",") for part in args.roll)
-    print(advice(roll, args.turn, args.rules, dict(args.set), args.me, args.them, args.zilches))
+    settings = _settings(args)
+    if "rules" in settings:
+        raise InputError(f"Choose the rules with --rules {settings['rules']}.")
+    print(advice(roll, args.turn, args.rules, settings, args.me, args.them, args.zilches))
     return 0
 
 
@@ -108,14 +134,17 @@ def _sweep(args: argparse.Namespace) -> int:
             f"--workers {args.workers}: it must be from 1 to 256, and with no --scheduler."
         )
     notebook = catalog.load(args.name)
-    rows = read_rows(notebook, args.table)
+    rows = read_rows(notebook, args.table, *_given(args, [notebook]))
     _check_folder(args.out)
     if (args.out / "results.csv").resolve() == args.table.resolve():
         raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
 
     from analysis.runner.sweep import sweep
 
-    outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
+    try:
+        outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("finished rows are kept, and the same command resumes") from None
     for line, error in outcome.failures.items():
         print(f"odds: row {line}: {error}", file=sys.stderr)
     print(f"{outcome.ran} run, {outcome.reused} already done, {len(outcome.failures)} failed")
@@ -128,6 +157,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     pair: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "dest": "set"}
     pair["metavar"] = ("KEY", "VALUE")
+    file: dict[str, Any] = {"dest": "file", "type": Path, "metavar": "PARAMS.yaml"}
     out: dict[str, Any] = {"type": Path, "default": Path("runs"), "metavar": "DIR"}
 
     def command(name: str, action: Any, purpose: str) -> Any:
@@ -140,8 +170,8 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("run", _run, "run notebooks and write their reports")
     add("names", nargs="*", metavar="NAME", help="a name or the path of a copy (default: all)")
-    add("-p", help="set a parameter; may be repeated", **pair)
-    add("-f", dest="file", type=Path, metavar="PARAMS.yaml", help="read parameters from a file")
+    add("-p", help="set a parameter; one -p for each", **pair)
+    add("-f", help="read parameters from a file", **file)
     add("--out", help="where to write (default: runs)", **out)
 
     add = command("copy", _copy, "copy a notebook out, to edit it")
@@ -160,6 +190,8 @@ def _parser() -> argparse.ArgumentParser:
     add = command("sweep", _sweep, "run a notebook once for each row of a CSV or xlsx table")
     add("name", metavar="NAME")
     add("table", type=Path, metavar="TABLE")
+    add("-p", help="set a parameter for every row that does not", **pair)
+    add("-f", help="read such parameters from a file", **file)
     add("--out", help="where to write (default: runs)", **out)
     add("--workers", type=int, metavar="N", help="rows at once (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -180,8 +212,9 @@ def main(argv: list[str] | None = None) -> int:
     except (InputError, RunError, OSError) as error:
         print(f"odds: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        print("odds: interrupted; earlier output is unchanged.", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        state = str(interrupt) or "earlier output is unchanged"
+        print(f"odds: interrupted; {state}.", file=sys.stderr)
         return 130
     finally:
         for stop, handler in earlier.items():

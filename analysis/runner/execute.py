@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -80,10 +81,18 @@ def execute(
             if error.ename == InputError.__name__:
                 raise InputError(error.evalue) from None
             cause = f"{error.ename}: {error.evalue}".strip(": ")
-            raise RunError(f"{notebook.name} failed in cell {error.exec_count}: {cause}") from None
+            raise RunError(f"{notebook.name} failed at `{_line(error)}`: {cause}") from None
         except (DeadKernelError, RuntimeError) as error:
             raise RunError(f"{notebook.name} failed: {error}") from None
     return _repeatable(executed)
+
+
+def _line(error: papermill.PapermillExecutionError) -> str:
+    """The line of the cell that failed, or its first. Cell numbers shift with every edit."""
+    trace = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
+    found = re.search(r"Cell.* line (\d+)", trace)
+    lines = error.source.splitlines()
+    return lines[int(found[1]) - 1 if found and int(found[1]) <= len(lines) else 0].strip()
 
 
 def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:

@@ -99,9 +99,8 @@ def _collect(
     ]
     header = [*rows[0].notes, *settings[0], *names, "status", "error", "report"]
     write_file(out / "results.csv", to_csv(header, lines).encode())
-    write_file(
-        out / "results.png", results_against_parameters(notebook.name, settings, results).png
-    )
+    plot = results_against_parameters(notebook.name, settings, results, [row.label for row in rows])
+    write_file(out / "results.png", plot.png)
 
 
 def _cell(value: Any) -> Any:

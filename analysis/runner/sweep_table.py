@@ -1,5 +1,6 @@
 """Reading a sweep's table: a column for each parameter, and every row checked before any runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,16 @@ class SweepRow:
     values: dict[str, Any]  # every parameter, defaults included
     notes: dict[str, str]
 
+    @property
+    def label(self) -> str:
+        return self.notes.get("label") or self.notes.get("name", "")
 
-def read_rows(notebook: Notebook, path: Path) -> list[SweepRow]:
+
+def read_rows(
+    notebook: Notebook, path: Path, shared: Mapping[str, Any] | None = None
+) -> list[SweepRow]:
+    """`shared` takes the place of the defaults."""
+
     def fit(keys: list[str]) -> int:
         exact = sum(notebook.named(key) is not None for key in keys)
         return 10 * exact + sum(closest(key, notebook.parameters, 0.7) is not None for key in keys)
@@ -40,7 +49,7 @@ def read_rows(notebook: Notebook, path: Path) -> list[SweepRow]:
     rows, errors = [], []
     for line, cells in table.rows:
         try:
-            rows.append(_row(notebook, table, columns, line, cells))
+            rows.append(_row(notebook, table, columns, line, cells, shared or {}))
         except InputError as error:
             errors.append(f"{path.name}, row {line}, {error}")
     if errors:
@@ -65,9 +74,14 @@ def _columns(notebook: Notebook, table: Table, path: Path) -> list[str]:
 
 
 def _row(
-    notebook: Notebook, table: Table, columns: list[str], line: int, cells: list[Any]
+    notebook: Notebook,
+    table: Table,
+    columns: list[str],
+    line: int,
+    cells: list[Any],
+    shared: Mapping[str, Any],
 ) -> SweepRow:
-    given = {}
+    given = dict(shared)
     for at, (name, cell) in enumerate(zip(columns, cells, strict=True), start=1):
         if cell != "" and not name:
             raise InputError(
@@ -82,7 +96,9 @@ def _row(
     try:
         values = notebook.resolve(given)
     except InputError as error:
-        raise InputError(f"column {_blamed(notebook, given, error)}: {error}") from None
+        blamed = _blamed(notebook, given, error)
+        where = "parameter" if blamed in shared and given[blamed] is shared[blamed] else "column"
+        raise InputError(f"{where} {blamed}: {error}") from None
     extra = [(n, cell) for n, cell in zip(columns, cells, strict=True) if n and n not in values]
     return SweepRow(line, values, {name: str(cell) for name, cell in extra})
 

@@ -60,12 +60,18 @@ def read_score(value: object) -> dict[str, int]:
     for written, points in read_map(value, "{1: 100, 222: 200, three_pairs: 750}").items():
         faces = re.sub(r"[\s,_-]", "", written)
         key = "".join(sorted(faces)) if re.fullmatch("[0-9]+", faces) else column_key(written)
+        if re.fullmatch(r"\d *- *\d", written) and int(key[1]) - int(key[0]) > 1:
+            run = "".join(map(str, range(int(key[0]), int(key[1]) + 1)))
+            raise InputError(f"score: write {written} as {run} for a run, or {key} for two dice.")
+        if points == "":
+            raise InputError(f"score: {written} has no points. Write 2500, say, with no comma.")
         if key in Rules.model_fields:
             raise InputError(f"{key} is a setting, not a combination: move it above [score].")
         if not re.fullmatch("[0-9]+", key) and key not in [*PATTERNS, NOTHING]:
             raise InputError(
-                f"score: {quoted(written)} is neither faces, like 111, nor a named combination. "
-                + suggest(key, [*PATTERNS, NOTHING])
+                f"score: {quoted(written)} is not a named combination. "
+                f"{suggest(key, [*PATTERNS, NOTHING])} "
+                "Write each triple or straight as its faces, like 222 or 123456."
             )
         if key in score:
             raise InputError(f"score: the combination {key} is listed twice.")
@@ -207,7 +213,7 @@ def load_rules(name_or_path: str | os.PathLike[str] = "article", **overrides: An
     path = locate(name_or_path, "rules", "rules")
     text = read_document(path)
     try:
-        written = tomllib.loads(text)
+        written = tomllib.loads(text, parse_float=str)  # so that 10.000 is not taken for 10
         settings = {column_key(key): value for key, value in written.items()}
         if len(settings) < len(written):
             raise InputError("a setting is given twice, in different spellings.")

@@ -77,7 +77,7 @@ def test_published_pokemon_hands_and_icepool(basics, none):
         ({"hand": 100}, "hand = 100.*at most deck = 99"),
         ({"specials": 0}, "specials = 0"),
         ({"seen": 90}, "seen = 90.*at most 88"),
-        ({"seen_specials": 1}, "seen_specials = 1.*from 0 to 0"),
+        ({"seen_specials": 1}, "seen_specials = 1.*at most seen = 0"),
         ({"seen": 20, "seen_specials": 9}, "still to be played"),
     ],
 )

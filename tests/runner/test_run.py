@@ -43,6 +43,16 @@ def test_list(odds):
         ("run findings -p seed 1", "'seed' is not a parameter"),
         ("run zilch -f none.yaml", "cannot be read"),
         ("run zilch -p seed", "expected 2 arguments"),
+        ("run zilch -p seed 1 -p Seed 2", "-p seed is given twice"),
+        ("run zilch --rules retail", "`-p dice 6`"),
+        ("run zilch -p zilch_run 2", "only in a rules file"),
+        ("run zilch -f house.toml", "-p rules house.toml"),
+        ("run zilch -p rules farkle", "Choose from: article, basic"),
+        ("run zilch -p target 10.000", "written as 10 or 10000"),
+        ("run zilch -p score {1-6:1500}", "write 1-6 as 123456 for a run"),
+        ("run draw_two -p seen_specials 2", "at most seen = 0"),
+        ("advise 15 -p rules retail", "--rules retail"),
+        ("advise 15 -p score {1:5} -p score {5:5}", "given twice"),
         ("advise 1 7", "each showing 1 to 6"),
         ("advise 1111111", "1 to 6 dice"),
         ("advise 15 --turn 75", "--turn = 75"),
@@ -126,7 +136,8 @@ def test_a_failed_run_leaves_earlier_output_whole(odds, tmp_path):
     assert odds("run", "tiny.ipynb")[0] == 0
     before = snapshot(tmp_path / "runs")
     status, _, errors = odds("run", "tiny.ipynb", "-p", "hand", "2")
-    assert status == 1 and "AssertionError: two" in errors and "Traceback" not in errors
+    assert status == 1
+    assert errors.endswith("tiny failed at `assert hand != 2, 'two'`: AssertionError: two\n")
     assert snapshot(tmp_path / "runs") == before
 
 

@@ -77,3 +77,12 @@ def test_a_lone_column_keeps_its_commas(saved):
 def test_errors_name_the_row_and_column(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         read(saved("table.csv", text))
+
+
+def test_shared_parameters_take_the_place_of_the_defaults(saved):
+    path = saved("table.csv", "Label,hand\na,9\nb,")
+    rows = read_rows(DECKS, path, {"hand": "8", "seed": "3"})
+    found = [(row.label, row.values["hand"], row.values["seed"]) for row in rows]
+    assert found == [("a", 9, 3), ("b", 8, 3)]
+    with pytest.raises(InputError, match="row 2, parameter seed"):
+        read_rows(DECKS, path, {"seed": "x"})

@@ -92,3 +92,10 @@ def test_best_scores(name, roll, points):
 def test_a_full_house_needs_two_faces():
     rules = zilch.Rules(score={"full_house": 7})
     assert [zilch.best_score(rules, roll) for roll in ("22233", "22222", "2223")] == [7, 0, 0]
+
+
+def test_thousands_separators_are_read_or_refused(saved):
+    score = zilch.load_rules(score="{two_triples: 2,500, 1: 150,222: 250}").score
+    assert [score[key] for key in ("two_triples", "1", "222")] == [2500, 150, 250]
+    with pytest.raises(InputError, match="written as 10 or 10000"):
+        zilch.load_rules(saved("house.toml", "target = 10.000\n[score]\n1 = 100"))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.words import count, listing
@@ -25,11 +27,14 @@ def _label(row: Mapping[str, Any], names: Sequence[str]) -> str:
 
 
 @chart("One panel for each result")
-def results_against_parameters(notebook: str, settings: Rows, results: Rows) -> Drawing:
+def results_against_parameters(
+    notebook: str, settings: Rows, results: Rows, labels: Sequence[str]
+) -> Drawing:
     """Lines against the number that varied most, where the rows form a grid; else a dot a row."""
     spread = {name: len({row[name] for row in settings}) for name in settings[0]}
     varied = [name for name in spread if spread[name] > 1]
     names = list(dict.fromkeys(name for row in results for name in row if _is_number(row[name])))
+    names = [name for name in names if len({row.get(name) for row in results if row}) > 1] or names
     numeric = [name for name in varied if all(_is_number(row[name]) for row in settings)]
     along = max(numeric, key=spread.__getitem__, default="")
     lines: dict[str, list[int]] = {}
@@ -41,8 +46,9 @@ def results_against_parameters(notebook: str, settings: Rows, results: Rows) -> 
     as_list = not as_lines and len(settings) <= _MOST_LABELS
 
     failed, shown = sum(not row for row in results), names[:_MOST_PANELS]
+    labels = [label or _label(row, varied) for label, row in zip(labels, settings, strict=True)]
     subtitle = count(len(settings), "row") + f", {failed} with no results" * bool(failed)
-    subtitle += "; results.csv has further results" * (len(names) > len(shown))
+    subtitle += "; results.csv has further results" * (max(map(len, results)) > len(shown))
     title = f"{notebook}: results by {listing(varied) if varied else 'row'}"
     height = 0.22 * len(settings) + 0.7 if as_list else 1.8
     figure, panels = canvas(
@@ -69,7 +75,7 @@ def results_against_parameters(notebook: str, settings: Rows, results: Rows) -> 
             panels[-1, 0].set_xlabel(along)
         elif as_list:
             axes.plot(values, range(len(settings)), "o", color=marks.BLUE)
-            marks.categories(axes.yaxis, [marks.short(_label(row, varied), 48) for row in settings])
+            marks.categories(axes.yaxis, [marks.short(label, 48) for label in labels])
             axes.tick_params("y", labelsize=8)
             axes.set_ylim(len(settings) - 0.5, -0.5)
         else:
@@ -77,4 +83,6 @@ def results_against_parameters(notebook: str, settings: Rows, results: Rows) -> 
             panels[-1, 0].set_xlabel("Row of results.csv")
         if name.startswith("p_"):
             marks.percent(axes.xaxis if as_list else axes.yaxis)
+            limits = axes.set_xlim if as_list else axes.set_ylim
+            limits(*np.clip(limits(), -0.01, 1.01))
     return figure, []
