@@ -31,6 +31,11 @@ def shades(how_many: int) -> list[Any]:
     return [BLUE] if how_many == 1 else list(colormaps["Blues"](np.linspace(0.5, 1, how_many)))
 
 
+def dashes(place: int) -> str:
+    """Tells apart neighbouring shades, where their lines cross or meet."""
+    return ("-", "--", ":")[place % 3]
+
+
 def percent(axis: Axis, *, sign: str = "%") -> None:
     axis.set_major_formatter(
         FuncFormatter(lambda v, _: f"{round(100 * v, 8) + 0.0:g}{sign}".replace("-", "−"))

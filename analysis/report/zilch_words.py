@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from analysis.report.show import say, table
-from analysis.report.words import count, dice, faces, listing, plain
+from analysis.report.words import count, decimals, dice, faces, listing, number, plain
 from analysis.zilch import Rules
 from analysis.zilch.advice import Choice
 from analysis.zilch.rules import NOTHING
@@ -19,6 +19,11 @@ def summary(rules: Rules) -> str:
     """For a figure's subtitle."""
     least = f", bank from {rules.min_bank:,}" if rules.min_bank else ""
     return f"{rules.name}: {dice_words(rules)}{least}"
+
+
+def points(rules: Rules, value: float) -> str:
+    """A mean number of points, with more decimals where the scores are small."""
+    return number(value, decimals(rules.unit))
 
 
 def conditions(rules: Rules) -> list[str]:

@@ -25,10 +25,14 @@ def check_size(game: Game, reroll: str, problems: int = 1) -> None:
     options = 2**game.cargo_dice if reroll == "any" else 2
     work = cargoes * (options + 2 * game.cargo_dice) * game.rolls * problems
     if cargoes > MAX_CARGOES or work > MAX_WORK:
+        cause = (
+            f"{cargoes:,} different cargoes, where the limit is {MAX_CARGOES:,}"
+            if cargoes > MAX_CARGOES
+            else f"{work:,} decisions to weigh, where the limit is {MAX_WORK:,}"
+        )
         raise InputError(
-            f"dice = {game.dice} and sides = {game.sides} make this game too large: "
-            f"{cargoes:,} different cargoes and {work:,} decisions to weigh, where the limits are "
-            f"{MAX_CARGOES:,} and {MAX_WORK:,}. Use fewer dice, sides, rolls or players."
+            f"dice = {game.dice} and sides = {game.sides} make this game too large: {cause}. "
+            "Use fewer dice, sides, rolls or players."
         )
 
 

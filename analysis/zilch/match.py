@@ -63,7 +63,10 @@ class Match:
         return chances
 
     def bank_at(self, my_score: int, their_score: int) -> list[int | None]:
-        """For 1, 2, … dice to roll, the least total at which banking is best; None for never."""
+        """For 1, 2, … dice to roll, the least total at which banking is best; None for never.
+
+        Near the target, rolling can be best again at a higher total.
+        """
         rules, board = self.rules, self.board
         to_go = max(board.target, rules.steps_to(their_score)) - my_score // rules.unit
         rows = max(to_go, int(board.least.max())) + board.chase.shape[1] // 2 + 2
@@ -76,7 +79,7 @@ class Match:
 
     def fairest_head_start(self) -> int:
         """The second player's starting score that brings the game closest to even."""
-        return int(self.scores[np.abs(self.wins[0] - 0.5).argmin()])
+        return int(self.scores[np.abs(self.wins[0] - 0.5).round(9).argmin()])
 
     def player(self, my_scores: Integers, their_scores: Integers) -> Policy:
         """Perfect play for one turn of each of many games; see `simulate_games`."""

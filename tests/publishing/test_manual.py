@@ -54,7 +54,7 @@ def test_the_example_sweeps_are_valid():
         ("ship_captain_crew", "{p_complete:.1%} of turns"),
         ("ship_captain_crew_strategy", "worth {worth_by_crew_roll[0]:.2f} points"),
         ("ship_captain_crew_strategy", "on the third, {worth_by_crew_roll[2]:.2f}"),
-        ("draw_two", "falls from {p_before:.1%} to {p_after_eager:.1%}"),
+        ("draw_two", "{p_after_eager:.1%}, down from {p_before:.1%}"),
     ],
 )
 def test_the_readme_quotes_the_committed_results(notebook, phrase):

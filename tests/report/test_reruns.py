@@ -102,7 +102,7 @@ CASES = {
             "sequence": "1,2,3",
             "roll_limit": 2,
         },
-        ["Seat 1 does best", "the first player took 2 rolls"],
+        ["Seat 1 does best", "sets the number of rolls, and took 2"],
         ["Seat 3 does best"],
     ),
     "ship_captain_crew_strategy tie": (
@@ -117,7 +117,11 @@ CASES = {
     ),
     "draw_two_decks reversed": (
         {"deck_list": "engine", "hand": 5, "goal": "[{Vault: 2}, {Coin: 6}]", "wanted": "10%"},
-        ["The goal is 2 × Vault, or 6 × Coin", "already reaches 10%", "whole library is 20.0%"],
+        [
+            "The goal is at least 2 × Vault, or 6 × Coin",
+            "already reaches 10%",
+            "whole library is 20.0%",
+        ],
         ["No goal was set"],
     ),
     "draw_two_decks tie": (

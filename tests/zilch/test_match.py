@@ -144,3 +144,7 @@ def test_only_the_match_imports_numba():
         "print({'numba', 'matplotlib', 'pandas', 'papermill', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
+
+
+def test_a_head_start_that_changes_nothing_is_not_called_fairest():
+    assert zilch.solve_match(zilch.load_rules(target=500)).fairest_head_start() == 0

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
+from matplotlib.patheffects import withStroke
 
 from analysis.core.estimate import Floats
 from analysis.draw_two import Deal
@@ -65,10 +66,9 @@ def boundary(
     deal: Deal, decks: Sequence[int], specials: Sequence[int], changes: Mapping[int, Floats]
 ) -> Drawing:
     known = np.concatenate([change[np.isfinite(change)] for change in changes.values()])
-    title = (
-        f"Revealing a special raises the odds of another in {pct((known > 0).mean(), 0)} of the "
-        f"games shown, and lowers them in {pct((known < 0).mean(), 0)}"
-    )
+    title = "Revealing a special raises the odds of another only above the line"
+    if not (known > 0).any():
+        title = "In none of these games does revealing a special raise the odds of another"
     caption = "Black line: no change.  Ring: this game.  Grey: no such deal"
     figure, panels = canvas(
         title,
@@ -87,6 +87,7 @@ def boundary(
             axes.contour(decks, specials, change, [-1e-300], colors=marks.BLACK, linewidths=1.3)
         if hand == deal.hand:
             marks.this_run(axes, deal.unseen, deal.unseen_specials, "")
+            axes.lines[-1].set_path_effects([withStroke(linewidth=3.5, foreground="white")])
         axes.set(title=f"Hand of {hand}", xlabel="Cards unseen", facecolor="#DDDDDD")
         axes.grid(False)
         marks.whole_numbers(axes.xaxis, 4)
@@ -108,7 +109,7 @@ def _changes(title: str, subtitle: str, dial: str, deals: Mapping[int, Deal], no
         "eager": marks.floats(deal.p_after_eager - deal.p_before for deal in deals.values()),
     }
     figure, panels = canvas(
-        title, subtitle, 2.9, "Rings: this game.  The two scales differ", ncols=2
+        title, subtitle, 2.9, "Rings: this game.  Each panel has its own scale", ncols=2
     )
     for axes, (name, values) in zip(panels, changes.items(), strict=True):
         axes.axhline(0, color="#999999", linewidth=1)

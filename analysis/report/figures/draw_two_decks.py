@@ -15,7 +15,8 @@ PLAY_ALL = "every draw card is played"
 
 
 def goal_words(goal: Sequence[Mapping[str, int]]) -> str:
-    return ", or ".join(listing(f"{need} × {name}" for name, need in one.items()) for one in goal)
+    each = (listing(f"{need} × {name}" for name, need in one.items()) for one in goal)
+    return "at least " + ", or ".join(each)
 
 
 def summary(deck: Deck, hand: int) -> str:
@@ -36,6 +37,8 @@ def cards_seen(
         f"You see {number(mean(exact[0]))} cards on average, or {number(mean(exact[1]))} with a "
         f"limit of {count(max_plays, 'play')}"
     )
+    if not deck.draw_cards:
+        title = "With no draw cards, you see only your hand"
     figure, panels = canvas(
         title,
         summary(deck, hand),
@@ -147,7 +150,7 @@ def copies_needed(
     if extra and min(extra.values()) <= 0:
         title = f"The deck already reaches {100 * wanted:g}%"
     elif extra:
-        name = min(extra, key=extra.__getitem__)
+        name = min(extra, key=extra.__getitem__)  # of equals, the first
         title = (
             f"{count(extra[name], 'more copy', 'more copies')} of {marks.short(name)} would take "
             f"the goal to {100 * wanted:g}%"
@@ -163,16 +166,21 @@ def copies_needed(
     for name, curve in curves.items():
         alike.setdefault(tuple(curve.items()), []).append(name)
     groups = sorted(alike.values(), key=lambda names: max(curves[names[0]].values()))
-    ends = {}
-    for names, colour in zip(groups, marks.shades(len(groups)), strict=True):
-        curve = curves[names[0]]
-        marks.exact_line(axes, list(curve), curve.values(), color=colour, marker="")
+    shades = marks.shades(len(groups))
+    for place, (names, colour) in enumerate(zip(groups[::-1], shades[::-1], strict=True)):
+        curve, more = curves[names[0]], len(names) - 1
+        others = f" or {marks.short(names[1], 14)}" if more == 1 else f", or {more} like it"
+        label = marks.short(names[0], 20) + others * bool(more)
+        style = {"color": colour, "linestyle": marks.dashes(place), "marker": "", "label": label}
+        marks.exact_line(axes, list(curve), curve.values(), **style)
         marks.this_run(axes, now[names[0]], curve[now[names[0]]], "")
-        ends[marks.short(" or ".join(names), 24)] = (float(curve[max(curve)]), colour)
     axes.set(xlabel="Copies", ylabel="Chance of the goal", ylim=(-0.02, 1.02))
     marks.percent(axes.yaxis)
     marks.whole_numbers(axes.xaxis)
-    marks.label_lines(axes, ends)
+    # Named outright, since matplotlib would hide a name that starts with an underscore.
+    lines = [line for line in axes.lines[1:] if line.get_marker() != "o"]
+    names = [str(line.get_label()).replace("_", "\u200b_", 1) for line in lines]
+    axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1), handlelength=2.6)
     return figure, [
         {"name": name, "copies": n, "p_goal": float(p)}
         for name, curve in curves.items()

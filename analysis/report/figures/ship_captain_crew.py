@@ -62,13 +62,13 @@ def cargo_totals(game: Game, exact: Exact, fair: Exact, cargoes: Sample) -> Draw
         f"{number(mean(fair), 2)}"
     )
     subtitle = f"{summary(game)}; as the crew is completed, before any re-roll"
-    figure, axes = canvas(title, subtitle, caption=count(cargoes.trials, "simulated crew"))
     totals = list(exact)
+    enough = cargoes.trials >= 10 * len(totals)  # or the whiskers would hide the bars
+    caption = count(cargoes.trials, "simulated crew") + ", too few to show" * (not enough)
+    figure, axes = canvas(title, subtitle, caption=caption)
     marks.exact_bars(axes, totals, exact.values())
     marks.naive_line(axes, totals, fair.values(), "Fair dice")
-    columns = marks.simulated_dots(
-        axes, totals, [cargoes.share_of(t) if cargoes.trials else None for t in totals]
-    )
+    columns = marks.simulated_dots(axes, totals, [*map(cargoes.share_of, totals)]) if enough else {}
     axes.set(xlabel="Total of the cargo dice", ylabel="Chance, given a crew")
     marks.whole_numbers(axes.xaxis, 13)
     marks.percent(axes.yaxis)
@@ -85,8 +85,8 @@ def stand_in_error(
     game: Game, errors: Mapping[int, Fraction], published: Sequence[tuple[int, Fraction]]
 ) -> Drawing:
     title = (
-        f"At their best, a d12 is off by {pct(errors[12])}, a d20 by {pct(errors[20])} and a d100 "
-        f"by {pct(errors[100])}"
+        f"At their best, a d12 is off by {pct(errors[12], 2)}, a d20 by {pct(errors[20], 2)} and "
+        f"a d100 by {pct(errors[100], 2)}"
     )
     figure, axes = canvas(title, summary(game), 3)
     common = [6, 8, 10, 12, 20, 30, 100]

@@ -3,9 +3,6 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-import numpy as np
-from matplotlib.colors import ListedColormap
-
 from analysis.core.dice import Throw
 from analysis.core.distribution import Exact, mean, total_variation
 from analysis.core.estimate import Estimate, Sample
@@ -14,11 +11,8 @@ from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.figures.ship_captain_crew import summary
 from analysis.report.words import count, faces, listing, number, pct
 from analysis.ship_captain_crew import Game
-from analysis.ship_captain_crew.cargo_play import orderings
 from analysis.ship_captain_crew.to_win import Round
 
-Plan = Mapping[tuple[int, Throw], tuple[Throw, Fraction]]
-_CARD_ROWS, _CARD_COLUMNS = 56, 16
 _ONE = {"dice": "die", "sides": "side", "rolls": "roll"}
 
 
@@ -35,7 +29,7 @@ def _subtitle(game: Game, reroll: str) -> str:
     )
 
 
-def _table_subtitle(table: Round, reroll: str) -> str:
+def table_subtitle(table: Round, reroll: str) -> str:
     variant = "; the first player sets the number of rolls" if table.first_sets_rolls else ""
     return f"{_subtitle(table.game, reroll)}; {count(table.players, 'player')}{variant}"
 
@@ -102,7 +96,7 @@ def seat_shares(table: Round, reroll: str, simulated: Sequence[Estimate]) -> Dra
             else "Every seat has the same share of the pot"
         )
     figure, axes = canvas(
-        title, _table_subtitle(table, reroll), 2.9, count(simulated[0].trials, "simulated round")
+        title, table_subtitle(table, reroll), 2.9, count(simulated[0].trials, "simulated round")
     )
     marks.exact_bars(axes, seats, [share - Fraction(1, table.players) for share in shares])
     columns = marks.simulated_dots(axes, seats, simulated, minus=equal)
@@ -121,113 +115,29 @@ def holding_up(
 ) -> Drawing:
     most, scores = max(chances), list(chances[max(chances)])
     safe = next(score for score in scores if chances[most][score] > 0.5)
+    unhurried = f" and {count(table.game.rolls, 'roll')} allowed" * table.first_sets_rolls
     title = (
-        f"With {count(most, 'player')} to come, {safe} is the lowest score that holds up more "
-        "often than not"
+        f"With {count(most, 'player')} to come{unhurried}, {safe} is the lowest score that holds "
+        "up more often than not"
     )
     figure, axes = canvas(
         title,
-        _table_subtitle(table, reroll),
+        table_subtitle(table, reroll),
         3.4,
         "Dots: the first player's score in simulated rounds",
     )
     shown = sorted(chances)[:: -(1 + len(chances) // 7)][::-1]
     for to_come, colour in zip(shown, marks.shades(len(shown)), strict=True):
-        marks.exact_line(axes, scores, chances[to_come].values(), color=colour, marker="")
-        start = (scores[0], float(chances[to_come][scores[0]]))
-        if to_come == shown[0] or start[1] > 0.04 or to_come == most:
-            axes.annotate(
-                f"{to_come} to come",
-                start,
-                (-7, 0),
-                textcoords="offset points",
-                color=colour,
-                size=9,
-                ha="right",
-                va="center",
-            )
+        style = {"color": colour, "marker": "", "label": f"{to_come} to come"}
+        marks.exact_line(axes, scores, chances[to_come].values(), **style)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     columns = marks.simulated_dots(axes, scores, [simulated.get(score) for score in scores])
-    spread = scores[-1] - scores[0] or 1
     axes.set(xlabel="Leading score", ylabel="Chance that nobody beats it", ylim=(-0.03, 1.03))
-    axes.set(
-        xlim=(scores[0] - 0.17 * spread, scores[-1] + 0.03 * spread),
-        xticks=scores[:: 1 + len(scores) // 16],
-    )
+    axes.set_xticks(scores[:: 1 + len(scores) // 16])
     marks.percent(axes.yaxis)
     return figure, {"score": scores} | {
         f"{n}_to_come": marks.floats(row.values()) for n, row in chances.items()
     } | columns
-
-
-@chart(
-    "A printable table of which cargo dice to keep, by cargo, rolls left and score to beat",
-    printable=True,
-)
-def reroll_card(
-    table: Round, reroll: str, seat: int, limit: int, plans: Mapping[int, Plan]
-) -> Drawing:
-    keys = list(next(iter(plans.values())))
-    everything = list(dict.fromkeys(cargo for _, cargo in keys))
-    stacked = table.game.cargo_dice > 2 or len(plans) > 13  # too wide to sit side by side
-    likeliest = sorted(everything, key=orderings, reverse=True)[: _CARD_ROWS // (1 + stacked)]
-    cargoes = sorted(likeliest, key=lambda cargo: (-sum(cargo), cargo[::-1]))
-    lefts = sorted({left for left, _ in keys})[:2]
-    targets = list(plans)[-_CARD_COLUMNS:]
-    cut = len(cargoes) * len(lefts) * len(targets) < len(keys) * len(plans)
-    caption = "Numbers: dice to keep.  Bold: playing for points would lose some of the pot."
-    caption += "  The CSV has every position." if cut else ""
-    capped = (
-        f"; the first player took {count(limit, 'roll')}"
-        if table.first_sets_rolls and seat > 1
-        else ""
-    )
-    figure, panels = canvas(
-        f"Re-roll card for seat {seat} of {table.players}, playing to win",
-        _table_subtitle(table, reroll) + capped,
-        (0.25 * len(cargoes) + 0.9) * (len(lefts) if stacked else 1),
-        caption,
-        squeeze=False,
-        **{"nrows" if stacked else "ncols": len(lefts)},
-    )
-    size = 7.5 if len(cargoes) < 30 and table.game.cargo_dice < 5 else 6
-    for axes, left in zip(panels.flat, lefts, strict=True):
-        kinds = np.zeros((len(cargoes), len(targets)))
-        for row, cargo in enumerate(cargoes):
-            for column, to_beat in enumerate(targets):
-                kept, gain = plans[to_beat][left, cargo]
-                kinds[row, column] = 2 if kept == cargo else 1 if kept else 0
-                text = "stay" if kept == cargo else faces(kept) or "roll"
-                axes.text(
-                    column,
-                    row,
-                    text,
-                    ha="center",
-                    va="center",
-                    size=size,
-                    weight="bold" if gain else None,
-                )
-        edges = np.arange(len(targets) + 1) - 0.5, np.arange(len(cargoes) + 1) - 0.5
-        colours = ListedColormap(["#FBE3D0", "#F7F7F7", "#BBD9EC"])
-        axes.pcolormesh(
-            *edges, kinds, cmap=colours, vmin=0, vmax=2, edgecolor="white", linewidth=0.6
-        )
-        marks.cell_grid(
-            axes, [score or "–" for score in targets], [faces(cargo) for cargo in cargoes]
-        )
-        axes.tick_params(labelsize=size + 1)
-        axes.set_xlabel(f"{count(left, 'roll')} left; score to beat:")
-    panels.flat[0].set_ylabel("Your cargo")
-    return figure, [
-        {
-            "to_beat": to_beat,
-            "rolls_left": left,
-            "cargo": faces(cargo),
-            "keep": faces(kept),
-            "gain_over_points": float(gain),
-        }
-        for to_beat, plan in plans.items()
-        for (left, cargo), (kept, gain) in plan.items()
-    ]
 
 
 @chart("Three panels of the chance of a crew: against dice, sides and rolls")

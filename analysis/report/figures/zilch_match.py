@@ -17,11 +17,16 @@ def _subtitle(rules: Rules) -> str:
     return f"{summary(rules)}; to {rules.target:,}{ending}"
 
 
+def waived(rules: Rules) -> str:
+    """What comes with a head start."""
+    return ", with no opening to make," * (rules.opening > rules.min_bank)
+
+
 @chart("The first player's chance of winning against the second player's starting score")
 def head_start(rules: Rules, scores: Integers, chances: Floats, fairest: int) -> Drawing:
     shown = min(len(scores), max(10, 3 * fairest // rules.unit))
     title = (
-        f"A head start of {fairest:,} makes the game fairest"
+        f"A head start of {fairest:,}{waived(rules)} makes the game fairest"
         if fairest
         else "No head start makes the game fairer"
     )
@@ -80,37 +85,25 @@ def thresholds(rules: Rules, me: int, bank_at: Mapping[int, Sequence[int | None]
     title = "Under these rules the opponent's score decides when to bank"
     if np.isfinite(ahead + behind):
         title = (
-            f"With {dice(middle + 1)} left, bank from {ahead:,.0f} against a score of "
+            f"With {dice(middle + 1)} left, banking first pays at {ahead:,.0f} against a score of "
             f"{theirs[0]:,}, "
-            f"{'and also' if ahead == behind else f'but from {behind:,.0f}'} against {theirs[-1]:,}"
+            f"{'and also' if ahead == behind else f'but at {behind:,.0f}'} against {theirs[-1]:,}"
         )
     figure, axes = canvas(title, f"{_subtitle(rules)}. Your own score is {me:,}", 3.6)
     colours = dict(zip(drawn, marks.shades(len(drawn)), strict=True))
     for left in drawn:
-        marks.exact_line(axes, theirs, table[:, left], color=colours[left])
+        style = {"color": colours[left], "linestyle": marks.dashes(drawn[-1] - left)}
+        marks.exact_line(axes, theirs, table[:, left], label=dice(left + 1), **style)
     axes.axvline(me, color="#999999", linewidth=1)
     axes.set(
         xlabel="The opponent's score (you lead to the left of the grey line)",
-        ylabel="Bank from",
+        ylabel="First total at which to bank",
         ylim=(0, None),
     )
     marks.whole_numbers(axes.xaxis)
     marks.whole_numbers(axes.yaxis, 6)
-    for left in drawn:  # lines often meet at the right, so each is named where they are apart
-        if np.isfinite(start := table[0, left]) and left == max(
-            n for n in drawn if table[0, n] == start
-        ):
-            same = [str(n + 1) for n in drawn if table[0, n] == start]
-            label = dice(left + 1) if len(same) == 1 else f"{', '.join(same)} dice"
-            place = (0, -11) if start == np.nanmin(table[0]) else (-8, 7)
-            axes.annotate(
-                label,
-                (theirs[0], start),
-                place,
-                textcoords="offset points",
-                color=colours[left],
-                size=9,
-            )
+    if drawn:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), reverse=True, handlelength=2.6)
     return figure, {"their_score": theirs} | {
         f"bank_at_{n + 1}_dice": table[:, n] for n in range(rules.dice)
     }

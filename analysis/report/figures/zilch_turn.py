@@ -11,7 +11,7 @@ from analysis.report import marks
 from analysis.report.chart import GREY, Drawing, canvas, chart
 from analysis.report.figures.zilch import draw_scores
 from analysis.report.words import count, dice, faces, number, or_never, pct
-from analysis.report.zilch_words import conditions, summary
+from analysis.report.zilch_words import conditions, points, summary
 from analysis.zilch import Rules
 from analysis.zilch.card import Card
 from analysis.zilch.policy import Outcome
@@ -59,7 +59,7 @@ def bank_or_roll(
 @chart("A histogram of the points banked in a turn, exact and simulated")
 def turn_scores(rules: Rules, outcome: Outcome, sample: Sample) -> Drawing:
     title = (
-        f"Best play banks {number(outcome.expected_points)} a turn, with a zilch in "
+        f"Best play banks {points(rules, outcome.expected_points)} a turn, with a zilch in "
         f"{pct(outcome.p_zilch)} of turns"
     )
     figure, axes = canvas(title, summary(rules), caption=count(sample.trials, "simulated turn"))
@@ -68,17 +68,17 @@ def turn_scores(rules: Rules, outcome: Outcome, sample: Sample) -> Drawing:
 
 @chart("Mean points and the chance of a zilch, against the least total that may be banked")
 def cost_of_a_minimum(rules: Rules, outcomes: Mapping[int, Outcome], minimum: int) -> Drawing:
-    points = [outcome.expected_points for outcome in outcomes.values()]
+    means = [outcome.expected_points for outcome in outcomes.values()]
     zilches = [outcome.p_zilch for outcome in outcomes.values()]
     cost = outcomes[0].expected_points - outcomes[minimum].expected_points
     title = f"A minimum of {minimum:,} costs " + (
-        f"{number(cost)} points a turn" if cost > 1e-9 else "nothing"
+        f"{points(rules, cost)} points a turn" if cost > 1e-9 else "nothing"
     )
     figure, (left, right) = canvas(
         title, f"{summary(rules)}; best play at each minimum", 2.9, ncols=2
     )
     for axes, values, name in (
-        (left, points, "Mean points a turn"),
+        (left, means, "Mean points a turn"),
         (right, zilches, "Chance of a zilch"),
     ):
         marks.exact_line(axes, list(outcomes), values)
@@ -88,27 +88,30 @@ def cost_of_a_minimum(rules: Rules, outcomes: Mapping[int, Outcome], minimum: in
         )
         marks.whole_numbers(axes.xaxis, 5)
     marks.percent(right.yaxis)
-    return figure, {"min_bank": list(outcomes), "expected_points": points, "p_zilch": zilches}
+    return figure, {"min_bank": list(outcomes), "expected_points": means, "p_zilch": zilches}
 
 
 @chart("Bars of the share of perfect play's points that each way of playing gives up")
 def rules_of_thumb(rules: Rules, best: float, earned: Mapping[str, float]) -> Drawing:
     losses = [
-        max(0.0, round(1 - points / best, 10)) if best > 1e-9 else 0.0 for points in earned.values()
+        max(0.0, round(1 - mean / best, 10)) if best > 1e-9 else 0.0 for mean in earned.values()
     ]
     title = f"These rules of thumb give up {pct(min(losses))} to {pct(max(losses))} of the points"
     if min(losses) == max(losses):
         title = f"Each of these rules of thumb gives up {pct(losses[0])} of the points"
     figure, axes = canvas(
         title,
-        f"{summary(rules)}; perfect play makes {number(best)} a turn",
+        f"{summary(rules)}; perfect play makes {points(rules, best)} a turn",
         0.55 * len(earned) + 0.6,
     )
     bars = axes.barh(
         range(len(earned)), losses, 0.6, color="white", edgecolor=marks.GREEN, hatch="///"
     )
     axes.bar_label(
-        bars, [f"{pct(loss)} ({number(best * loss)} points)" for loss in losses], padding=4, size=9
+        bars,
+        [f"{pct(loss)} ({points(rules, best * loss)} points)" for loss in losses],
+        padding=4,
+        size=9,
     )
     axes.set(xlim=(0, max(losses) * 1.35 or 0.01), xlabel="Share of points lost")
     axes.invert_yaxis()
@@ -134,7 +137,9 @@ def strategy_card(
     roll: Sequence[int],
 ) -> Drawing:
     loss = pct(max(0.0, 1 - earned / best) if best > 1e-9 else 0, 2)
-    subtitle = f"{summary(rules)}. {number(earned)} points a turn, against {number(best)}"
+    subtitle = (
+        f"{summary(rules)}. {points(rules, earned)} points a turn, against {points(rules, best)}"
+    )
     figure, (grid, words) = canvas(
         f"Zilch strategy card: gives up {loss} against perfect play",
         subtitle,
@@ -156,14 +161,13 @@ def strategy_card(
         labelpad=8,
     )
 
-    def worked(keep: Keep) -> str:
+    def worked(keep: Keep) -> tuple[int, str]:
         at, bonus = card.bank_at[keep.left - 1], card.bonus[keep.left - 1]
         start = f"     keep {faces(keep.faces)}  (leaves {dice(keep.left)}):  {keep.points:,}"
         if at is not None and keep.points >= at:
-            return f"{start}, banked"
-        return (
-            f"{start} {'−' if bonus < 0 else '+'} {abs(bonus):,} = {number(keep.points + bonus, 0)}"
-        )
+            return keep.points, f"{start}, banked"
+        worth = keep.points + bonus
+        return worth, f"{start} {'−' if bonus < 0 else '+'} {abs(bonus):,} = {number(worth, 0)}"
 
     steps = [
         "1.  For each way to keep dice, note its points and how many dice it leaves.",
@@ -171,9 +175,12 @@ def strategy_card(
         "the bonus.",
         "3.  Take the keep that is worth most. Bank if it reached “Bank at”; otherwise roll.",
     ]
-    shown = [f"A first throw of {faces(roll)}:", *map(worked, example[:5])] if example else []
+    ranked = [line for _, line in sorted(map(worked, example), key=lambda keep: -keep[0])]
+    heading = f"A first throw of {faces(roll)}:"
+    shown = [heading, f"{ranked[0]}   ← take this", *ranked[1:5]] if ranked else []
+    ignored = "the scores" + " and the zilch penalty" * bool(rules.zilch_penalty)
     small_print = " ".join(
-        [*conditions(rules), "The card plays one turn for points, whatever the scores."]
+        [*conditions(rules), f"The card plays one turn for points, and ignores {ignored}."]
     )
     words.axis("off")
     place = {"transform": words.transAxes, "va": "top", "in_layout": False}
