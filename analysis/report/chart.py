@@ -103,6 +103,8 @@ def _plotted(figure: Figure) -> Iterator[object]:
             continue
         yield [axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()]
         yield [text.get_text() for text in axes.texts]
+        if legend := axes.get_legend():
+            yield [text.get_text() for text in legend.texts]
         for axis in axes.xaxis, axes.yaxis:
             yield getattr(axis.get_major_formatter(), "seq", None)  # labels that were given
         yield from (rounded(line.get_xydata()) for line in axes.lines)
