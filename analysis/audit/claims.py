@@ -53,7 +53,8 @@ def _checked(entry: dict[str, Any]) -> Claim:
     def alternative(other: dict[str, Any] | None) -> Alternative | None:
         if other is None:
             return None
-        return Alternative(other["text"], _value(other), judge(entry["published"], _value(other)))
+        value = _value(other)
+        return Alternative(other["text"], value, judge(entry["published"], value))
 
     computed = _value(entry) if "quantity" in entry else None
     return Claim(

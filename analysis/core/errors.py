@@ -34,10 +34,10 @@ def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return folded[found[0]] if found else None
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
+def suggest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence offering the closest known name, or else the known names."""
     known = list(known)
-    if match := closest(name, known):
+    if match := closest(name, known, cutoff):
         return f"Did you mean {match!r}?"
     if not known:
         return "There are none to choose from."

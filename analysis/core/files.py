@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from analysis.core.errors import InputError, closest, quoted
+from analysis.core.errors import InputError, quoted, suggest
 
 MAX_BYTES = 5_000_000
 
@@ -32,10 +32,10 @@ def locate(name_or_path: str | os.PathLike[str], folder: str, parameter: str) ->
     if os.path.isfile(path):  # noqa: PTH113
         return Path(path)
     files = [f"{path}.{kind}" for kind in ("toml", "txt", "csv", "xlsx")]
-    match = next(filter(os.path.isfile, files), None) or closest(path, names, 0.7)
+    match = next(filter(os.path.isfile, files), None)
     raise InputError(
         f"{parameter} = {quoted(str(name_or_path))} is neither a file nor a bundled name. "
-        + (f"Did you mean {match!r}?" if match else f"Choose from: {', '.join(names)}.")
+        + (f"Did you mean {match!r}?" if match else suggest(path, names, cutoff=0.7))
     )
 
 

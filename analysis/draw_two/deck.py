@@ -79,7 +79,7 @@ class Deck:
 
     def _why_missing(self, name: str, tags: bool) -> str:
         key = name_key(name)
-        if not tags and key in map(name_key, self.tags):
+        if key in map(name_key, self.tags):
             return "is a tag, and only cards can be named here."
         for line, text, reason in self.left_out:
             if reason.startswith(SET_ASIDE) and key and key in name_key(text):

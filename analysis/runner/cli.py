@@ -40,7 +40,9 @@ def _list(args: argparse.Namespace) -> int:
 
 def _settings(args: argparse.Namespace) -> dict[str, str]:
     """The -p options. A second value would silently replace the first, so it is refused."""
-    keys = [key.lower().replace("-", "_") for key, _ in args.set]
+    from analysis.core.tables import column_key
+
+    keys = [column_key(key) for key, _ in args.set]
     if repeated := [key for key in keys if keys.count(key) > 1]:
         raise InputError(f"-p {repeated[0]} is given twice. Give it once, with all of its value.")
     return dict(args.set)

@@ -4,19 +4,17 @@ Everything is exact. Arrays hold Python integers (or fractions) over a known den
 last axis runs over many payoffs at once, since a table of players poses hundreds of such problems.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
-from math import factorial, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.dice import Throw
+from analysis.core.dice import Throw, orderings
 from analysis.core.estimate import Integers
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.exact import by_chain
@@ -109,6 +107,15 @@ class CargoPlay:
     def denominator(self) -> int:
         return self.game.sides ** (self.game.dice * self.game.rolls)
 
+    @property
+    def points(self) -> Numbers:
+        """[roll, score]: the payoff of playing for points."""
+        return np.array([list(range(self.scores))] * self.game.rolls, dtype=object)
+
+    @cached_property
+    def kept_for_points(self) -> Integers:
+        return self.solve(self.points[..., None])[0]
+
     def solve(self, payoff: Numbers) -> tuple[Integers, list[Numbers]]:
         """Best play for payoff[roll, score, problem], paid on standing after that roll (from 0).
 
@@ -184,10 +191,6 @@ def check_position(game: Game, cargo: Sequence[int] | None, rolls_left: int | No
         raise refuse("cargo", list(cargo), f"{game.cargo_dice} faces from 1 to {game.sides}")
     if rolls_left is not None and not 0 <= rolls_left < game.rolls:
         raise refuse("rolls_left", rolls_left, f"from 0 to {game.rolls - 1}")
-
-
-def orderings(dice: Throw) -> int:
-    return factorial(len(dice)) // prod(map(factorial, Counter(dice).values()))
 
 
 @lru_cache(maxsize=32)

@@ -8,11 +8,11 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.dice import Throw
+from analysis.core.dice import Throw, orderings
 from analysis.core.distribution import Exact, mean, normalised
 from analysis.core.errors import InputError
 from analysis.core.estimate import Integers
-from analysis.ship_captain_crew.cargo_play import CargoPlay, Numbers, orderings
+from analysis.ship_captain_crew.cargo_play import CargoPlay
 from analysis.ship_captain_crew.rules import Game
 
 MAX_CARGOES = 5_000
@@ -34,10 +34,6 @@ def check_size(game: Game, reroll: str, problems: int = 1) -> None:
             f"dice = {game.dice} and sides = {game.sides} make this game too large: {cause}. "
             "Use fewer dice, sides, rolls or players."
         )
-
-
-def points_payoff(play: CargoPlay) -> Numbers:
-    return np.array([list(range(play.scores))] * play.game.rolls, dtype=object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +74,7 @@ class PointsPlay:
 
     def choices(self, cargo: Sequence[int], rolls_left: int) -> dict[Throw, Fraction]:
         """Each set of dice that may be kept, best first, with the mean score that follows."""
-        play = self._play
-        return play.ranked(points_payoff(play), cargo, rolls_left)
+        return self._play.ranked(self._play.points, cargo, rolls_left)
 
     def policy(self, roll: int, cargo: Integers, _turns: Integers) -> NDArray[np.bool_]:
         """Which dice to keep of many sorted cargoes at once; see `simulate_turns`."""
@@ -91,4 +86,4 @@ def play_for_points(game: Game, reroll: str = "any") -> PointsPlay:
     """Solve the re-rolls: of "any" cargo dice, or only of "all" together."""
     check_size(game, reroll)
     play = CargoPlay(game, reroll)
-    return PointsPlay(play, play.solve(points_payoff(play)[..., None])[0])
+    return PointsPlay(play, play.kept_for_points)

@@ -17,7 +17,7 @@ from analysis.core.dice import Throw
 from analysis.core.estimate import Integers
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.cargo_play import CargoPlay, Numbers
-from analysis.ship_captain_crew.for_points import check_size, points_payoff
+from analysis.ship_captain_crew.for_points import check_size
 from analysis.ship_captain_crew.rules import Game
 
 MAX_PLAYERS = 12
@@ -123,7 +123,7 @@ class Round:
         problem, best, ties = self._problem(seat, to_beat, tied, limit)
         play, sets = problem.play, problem.play.hands
         kept, worths = play.solve(problem.payoff[:, :, best, ties, None])
-        greedy = play.solve(points_payoff(play)[..., None])[0]
+        greedy = play.kept_for_points
         return {
             (len(worths) - roll, cargo): (
                 sets.dice[win],
@@ -158,7 +158,7 @@ class Round:
         for seat, problem, facing, out_of in self._positions():
             ends, play = problem.ends, problem.play
             if for_points:
-                ends = play.outcomes(play.solve(points_payoff(play)[..., None])[0])[..., None]
+                ends = play.outcomes(play.kept_for_points)[..., None]
             won = ((ends * problem.payoff).sum(axis=(0, 1)) * facing).sum()
             shares[seat - 1] += Fraction(won, out_of * play.denominator * problem.pot)
         return shares

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from analysis.zilch.match import Match
+from analysis.zilch.policy import may_bank
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import Keep, keeps
-from analysis.zilch.turn import Turn, may_bank
+from analysis.zilch.turn import Turn
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def advise_to_win(
 
 
 def _ranked(
-    rules: Rules, offered: list[Keep], held: int, least: int, value: Callable[[Keep, bool], float]
+    rules: Rules, offered: list[Keep], held: int, opening: int, value: Callable[[Keep, bool], float]
 ) -> list[Choice]:
     """Sensible means the best way to bank, and the best way to roll on with each count of dice."""
     rules.steps(held, "turn_points")
@@ -59,8 +60,7 @@ def _ranked(
         (value(keep, bank), keep, bank)
         for bank in (True, False)
         for keep in offered
-        if not bank
-        or (may_bank(rules, keep.left, held + keep.points) and held + keep.points >= least)
+        if not bank or may_bank(rules, keep.left, held + keep.points, opening)
     ]
     legal.sort(key=lambda choice: -round(choice[0], 12))  # stable: ties go to banking, then points
     best: dict[int, Choice] = {}

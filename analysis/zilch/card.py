@@ -41,7 +41,7 @@ def strategy_card(turn: Turn) -> Card:
     def worth(bonus: Integers) -> float:
         """The mean result of following the card for one decision, and best play after it."""
         card = Card(turn.bank_at, bonus.tolist())
-        points, left, banks = decide(rules, card.policy, position, rules.min_bank)
+        points, left, banks = decide(rules, card.policy, position)
         totals = position.total + points
         return float(np.where(banks, totals, turn.roll_values(left, totals)) @ weight)
 

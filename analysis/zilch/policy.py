@@ -33,19 +33,25 @@ Policy = Callable[[Position], tuple[ArrayLike, ArrayLike]]
 """Returns which keep to take and whether to bank: one answer for all throws, or one for each."""
 
 
+def may_bank(
+    rules: Rules, left: Integers | int, total: Integers | int, opening: Integers | int = 0
+) -> NDArray[np.bool_]:
+    """Whether a turn total may be banked with `left` dice to roll, given any `opening` to make."""
+    free = (np.asarray(left) < rules.dice) | (not rules.forced_hot_dice)
+    return free & (np.asarray(total) >= np.maximum(rules.min_bank, opening))
+
+
 def decide(
-    rules: Rules, policy: Policy, position: Position, least: ArrayLike
+    rules: Rules, policy: Policy, position: Position, opening: Integers | int = 0
 ) -> tuple[Integers, Integers, NDArray[np.bool_]]:
-    """The points kept, the dice left, and whether the turn is banked, which needs `least` points.
+    """The points kept, the dice left, and whether the turn is banked.
 
     A player who would like to bank but may not rolls on.
     """
     keep, wish = policy(position)
     chosen = np.asarray(keep), np.arange(len(position.total))
     points, left = position.points[chosen], position.left[chosen]
-    allowed = position.total + points >= np.asarray(least)
-    if rules.forced_hot_dice:
-        allowed &= left < rules.dice
+    allowed = may_bank(rules, left, position.total + points, opening)
     return points, left, np.asarray(wish, dtype=bool) & allowed
 
 
@@ -82,7 +88,7 @@ def follow(
     for first in range(0, last + 1, chunk):
         totals = np.repeat(np.arange(first, first + chunk) * unit, count)
         position = Position(points, left, totals, np.zeros_like(totals))
-        kept, dice, banks = decide(rules, policy, position, rules.min_bank)
+        kept, dice, banks = decide(rules, policy, position)
         targets = (kept // unit * width + np.where(banks, 0, dice)).reshape(chunk, count)
         for total, target in enumerate(targets, start=first):
             rolling = ahead[0].copy()

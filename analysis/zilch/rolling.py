@@ -12,9 +12,8 @@ import numpy as np
 from analysis.core.dice import Throw
 from analysis.core.distribution import tally
 from analysis.core.estimate import Integers, Sample, Seed, sample
-from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import scorer
+from analysis.zilch.scoring import check_dice, scorer
 
 _LARGEST_TABLE = 70_000
 
@@ -64,8 +63,7 @@ def _best_by_code(rules: Rules) -> Callable[[int], int]:
 
 def simulate_throws(rules: Rules, dice: int, times: int, seed: Seed) -> Sample:
     """Throw `dice` dice `times` times and tally each throw's best score."""
-    if not 1 <= dice <= rules.dice:
-        raise refuse("dice", dice, f"from 1 to {rules.dice} under these rules")
+    check_dice(rules, dice)
     rng, best = np.random.default_rng(seed), _best_by_code(rules)
     codes = sample(lambda size: roll(rules, dice, size, rng), times)
     return Sample(tally((best(code), count) for code, count in codes.counts.items()))

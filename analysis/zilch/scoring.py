@@ -98,10 +98,14 @@ def best_score(rules: Rules, roll: Iterable[int] | str) -> int:
     return scorer(rules).best(as_throw(rules, roll))
 
 
-def throw_chances(rules: Rules, dice: int) -> dict[Throw, Fraction]:
-    """Every throw of `dice` dice that can fall, faces in rising order, with its chance."""
+def check_dice(rules: Rules, dice: int) -> None:
     if not 1 <= dice <= rules.dice:
         raise refuse("dice", dice, f"from 1 to {rules.dice} under these rules")
+
+
+def throw_chances(rules: Rules, dice: int) -> dict[Throw, Fraction]:
+    """Every throw of `dice` dice that can fall, faces in rising order, with its chance."""
+    check_dice(rules, dice)
     weights = rules.whole_weights
     total = sum(weights) ** dice
     return {throw: Fraction(ways, total) for throw, ways in throws(dice, weights) if ways}

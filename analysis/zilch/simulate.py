@@ -25,12 +25,12 @@ def _menu_by_code(rules: Rules, every_keep: bool) -> tuple[Integers, Integers]:
 
 
 def _play_turns(
-    rules: Rules, policy: Policy, least: Integers, every_keep: bool, rng: np.random.Generator
+    rules: Rules, policy: Policy, opening: Integers, every_keep: bool, rng: np.random.Generator
 ) -> Integers:
-    """The points banked in one turn for each entry of `least`, the least total it may bank."""
+    """The points banked in one turn for each entry of `opening`, which is 0 if none is due."""
     menu, (scoring, numbers) = menus(rules, every_keep), _menu_by_code(rules, every_keep)
-    banked, game = np.zeros_like(least), np.arange(len(least))
-    total, dice = np.zeros_like(least), np.full_like(least, rules.dice)
+    banked, game = np.zeros_like(opening), np.arange(len(opening))
+    total, dice = np.zeros_like(opening), np.full_like(opening, rules.dice)
     while len(game):
         codes = np.zeros_like(game)
         for count in np.unique(dice).tolist():
@@ -41,7 +41,7 @@ def _play_turns(
         position = Position(
             menu.points[:, offered] * rules.unit, menu.left[:, offered], total, game
         )
-        points, dice, banks = decide(rules, policy, position, least[game])
+        points, dice, banks = decide(rules, policy, position, opening[game])
         total = total + points
         banked[game[banks]] = total[banks]
         game, total, dice = game[~banks], total[~banks], dice[~banks]
@@ -55,7 +55,7 @@ def simulate_turns(
     rng = np.random.default_rng(seed)
 
     def play(size: int) -> Integers:
-        return _play_turns(rules, policy, np.full(size, rules.min_bank), every_keep, rng)
+        return _play_turns(rules, policy, np.zeros(size, dtype=np.int64), every_keep, rng)
 
     return sample(play, turns)
 
@@ -70,9 +70,9 @@ def simulate_games(rules: Rules, first: Player, second: Player, games: int, seed
         scores, live, seat = np.zeros((2, size), dtype=np.int64), np.arange(size), 0
         while len(live):
             mine, theirs = scores[seat, live], scores[1 - seat, live]
-            least = np.maximum(rules.min_bank, rules.opening * (mine == 0))
+            opening = rules.opening * (mine == 0)
             policy = (first, second)[seat](mine, theirs)
-            scores[seat, live] += _play_turns(rules, policy, least, final_round, rng)
+            scores[seat, live] += _play_turns(rules, policy, opening, final_round, rng)
             live = live[(theirs if final_round else scores[seat, live]) < rules.target]
             seat = 1 - seat
         wins += float((1 + np.sign(scores[0] - scores[1])).sum()) / 2

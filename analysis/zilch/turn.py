@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
 from analysis.zilch.horizon import horizon
 from analysis.zilch.menus import menus
-from analysis.zilch.policy import Outcome, Position, evaluate
+from analysis.zilch.policy import Outcome, Position, evaluate, may_bank
 from analysis.zilch.rules import Rules
 
 TIE = 1e-9  # in units of score: choices closer than this are equally good
@@ -98,12 +98,6 @@ class Turn:
             # The edge is convex and falling, so its secant never overshoots the crossing.
             slope = (edge[0] - edge[-1]) / (len(edge) - 1)
             step += len(edge) - 1 + math.floor(0.999999 * edge[-1] / slope)
-
-
-def may_bank(rules: Rules, left: Integers | int, total: Integers | int) -> NDArray[np.bool_]:
-    """Whether a turn total may be banked with `left` dice to roll."""
-    free = (np.asarray(left) < rules.dice) | (not rules.forced_hot_dice)
-    return free & (np.asarray(total) >= rules.min_bank)
 
 
 def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:

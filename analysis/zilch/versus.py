@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.board import LANES, work
 from analysis.zilch.match import Match
-from analysis.zilch.policy import Policy, Position, evaluate
-from analysis.zilch.turn import may_bank
+from analysis.zilch.policy import Policy, Position, evaluate, may_bank
 from analysis.zilch.wavefront import progress
 
 
@@ -40,8 +39,8 @@ class Rival:
             choice = self.policy(position)
             if self.opening_policy:
                 choice = _where(mine == 0, self.opening_policy(position), choice)
-            finish = may_bank(rules, position.left, totals) & (mine + totals >= rules.target)
-            finish &= (mine > 0) | (totals >= rules.opening)
+            finish = may_bank(rules, position.left, totals, rules.opening * (mine == 0))
+            finish &= mine + totals >= rules.target
             choice = _where(finish.any(axis=0), (finish.argmax(axis=0), True), choice)
             return _where(last_turn[position.game], chase(position), choice) if chase else choice
 

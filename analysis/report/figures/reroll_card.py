@@ -8,12 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from analysis.core.dice import Throw
+from analysis.core.dice import Throw, orderings
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.figures.ship_captain_crew_strategy import table_subtitle
 from analysis.report.words import count, faces, listing
-from analysis.ship_captain_crew.cargo_play import orderings
 from analysis.ship_captain_crew.to_win import Round
 
 Plan = Mapping[tuple[int, Throw], tuple[Throw, Fraction]]
