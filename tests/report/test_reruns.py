@@ -75,7 +75,7 @@ CASES = {
     "zilch_match reversed": (
         {"rules": "retail", "target": 500, "dice": 4, "me": 0, "them": 600},
         ["one last turn", "You have 0 and your opponent has 600"],
-        [],
+        ["bank 200"],  # short of the opening
     ),
     "zilch_match tie": (
         {"dice": 1, "weights": "1,1", "target": 100, "min_bank": 0},
