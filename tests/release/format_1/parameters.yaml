@@ -1,0 +1,2 @@
+simulations: 2,000
+sequence: 6,5,4
