@@ -12,7 +12,7 @@ BIN := $(VENV)
 SETUP := $(READY)
 endif
 
-.PHONY: all test lab lint bench site test-site test-install pins help
+.PHONY: all test lab lint bench site test-slow test-site test-install pins help
 
 all: $(READY) ## run every notebook; refresh notebooks/, figures/ and data/results/
 	$(VENV)/python -m analysis.runner.refresh
@@ -35,6 +35,9 @@ bench: $(READY) ## measure speed and memory against baselines (ONLY=name for one
 
 site: $(READY) ## build the notebooks and the manual into site/
 	$(VENV)/python docs/site/build.py site
+
+test-slow: $(READY) ## rerun the notebooks under other parameters; solve the largest games
+	$(VENV)/python -m pytest -q -n 2 --dist worksteal -m slow
 
 test-site: $(READY) ## open the site and a report in headless Chromium
 	$(VENV)/python -m pytest -q -m site

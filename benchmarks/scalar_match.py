@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch import Rules
-from analysis.zilch.menus import menus
+from analysis.zilch.turn.menus import menus
 
 Table = tuple[Integers, Integers, Integers, Integers, Floats, Floats]
 

@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NoReturn, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -189,6 +189,22 @@ def refuse(name: str, value: object, allowed: str) -> InputError:
     return InputError(f"{name} = {shown or quoted(value)} is not allowed: it must be {allowed}.")
 
 
+class FrozenMap(dict[str, Any]):
+    """A map inside a frozen record. Solutions are cached by record, so it must never change."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("These settings cannot be edited in place. Use .changed(…) to get a copy.")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
+
+
 class Checked(BaseModel):
     """A frozen record that checks its fields and raises InputError for the first that is wrong."""
 
@@ -211,6 +227,10 @@ class Checked(BaseModel):
             if error["type"] == "missing":
                 raise InputError(f"{name} is missing.") from None
             raise refuse(name, values.get(name), str(cause or error["msg"])) from None
+
+    def changed(self, **settings: Any) -> Self:
+        """A copy with other settings, checked as a new one would be."""
+        return type(self)(**(self.model_dump() | settings))
 
 
 class Simulated(Checked):

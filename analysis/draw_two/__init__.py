@@ -5,13 +5,14 @@ cards_seen(25, hand=5, draw_cards={2: 10})
 goal_odds(load_deck("example"), {"Combo A": 1, "Land": 3}).with_draws(hand=7)
 """
 
-from analysis.draw_two.chains import cards_seen
-from analysis.draw_two.copies import levers
-from analysis.draw_two.deck import Card, Deck
-from analysis.draw_two.deck_list import load_deck
+from analysis.draw_two.decks.chains import cards_seen
+from analysis.draw_two.decks.copies import levers
+from analysis.draw_two.decks.goals import goal_odds
+from analysis.draw_two.decks.simulate import simulate_deck
 from analysis.draw_two.exact import Deal
-from analysis.draw_two.goals import goal_odds
-from analysis.draw_two.simulate import simulate_deals, simulate_deck
+from analysis.draw_two.lists.deck import Card, Deck
+from analysis.draw_two.lists.deck_list import load_deck
+from analysis.draw_two.simulate import simulate_deals
 
 __all__ = [
     "Card",

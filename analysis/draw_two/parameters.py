@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Self
 from pydantic import BeforeValidator, model_validator
 
 from analysis.core.values import Simulated, Text, read_chance, whole
-from analysis.draw_two.chains import check_chain
-from analysis.draw_two.deck import MAX_CARDS, Deck
-from analysis.draw_two.deck_list import load_deck, read_draws, read_tags
+from analysis.draw_two.decks.chains import check_chain
+from analysis.draw_two.decks.goals import Target, example_goal, read_goal
 from analysis.draw_two.exact import Deal
-from analysis.draw_two.goals import Target, example_goal, read_goal
+from analysis.draw_two.lists.deck import MAX_CARDS, Deck
+from analysis.draw_two.lists.deck_list import load_deck, read_draws, read_tags
 
 
 class DealParameters(Deal, Simulated):

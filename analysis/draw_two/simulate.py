@@ -1,18 +1,16 @@
-"""Shuffling real decks and playing them out."""
+"""Dealing hands from a shuffled deck, and playing one special."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.core.estimate import Estimate, Integers, Sample, Seed, batches, sample
-from analysis.draw_two.deck import Deck
+from analysis.core.estimate import Estimate, Integers, Seed, batches
 from analysis.draw_two.exact import Deal
-from analysis.draw_two.goals import Goal, read_goal
 
-_CARDS_AT_ONCE = 2_000_000
+CARDS_AT_ONCE = 2_000_000
 
 
-def _shuffles(cards: Integers, times: int, rng: np.random.Generator) -> Integers:
+def shuffles(cards: Integers, times: int, rng: np.random.Generator) -> Integers:
     return rng.permuted(np.tile(cards, (times, 1)), axis=1)
 
 
@@ -29,8 +27,8 @@ def simulate_deals(deal: Deal, deals: int, seed: Seed) -> Deals:
     """Deal hands, and keep for each reading only the deals in which a special is played."""
     rng, cards = np.random.default_rng(seed), np.arange(deal.unseen) < deal.unseen_specials
     counts = np.zeros(4, dtype=np.int64)
-    for size in batches(deals, _CARDS_AT_ONCE // deal.unseen):
-        special = _shuffles(cards.astype(np.int64), size, rng)
+    for size in batches(deals, CARDS_AT_ONCE // deal.unseen):
+        special = shuffles(cards.astype(np.int64), size, rng)
         holds, turned_over = special[:, : deal.hand].any(axis=1), special[:, 0] == 1
         another = special[:, : deal.hand + deal.draw].sum(axis=1) >= 2
         counts += np.sum([holds & another, holds, turned_over & another, turned_over], axis=1)
@@ -40,46 +38,3 @@ def simulate_deals(deal: Deal, deals: int, seed: Seed) -> Deals:
         Estimate(revealed_hits, turned) if turned else None,
         Estimate(eager_hits, held) if held else None,
     )
-
-
-@dataclass(frozen=True)
-class Plays:
-    cards_seen: Sample
-    goal: Estimate
-    goal_without_draws: Estimate
-
-
-def simulate_deck(
-    deck: Deck, hand: int, goal: Goal, plays: int, seed: Seed, max_plays: int | None = None
-) -> Plays:
-    """Shuffle, draw a hand, and play draw cards in the order drawn until none is left."""
-    rng = np.random.default_rng(seed)
-    cards = np.repeat(np.arange(len(deck.cards)), [card.copies for card in deck.cards])
-    draws, hits = np.array([card.draws for card in deck.cards]), [0, 0]
-
-    def met(order: Integers, seen: Integers) -> int:
-        visible = np.where(np.arange(order.shape[1]) < seen[:, None], order, len(deck.cards))
-        any_met = np.zeros(len(order), dtype=bool)
-        for needs in read_goal(goal) or [{}]:
-            all_met = np.ones(len(order), dtype=bool)
-            for name, need in needs.items():
-                counts = np.isin(np.arange(len(deck.cards) + 1), list(deck.members(name)))
-                all_met &= counts[visible].sum(axis=1) >= need
-            any_met |= all_met
-        return int(any_met.sum())
-
-    def play(size: int) -> Integers:
-        order = _shuffles(cards, size, rng)
-        seen, played = np.full(size, hand), np.zeros(size, dtype=np.int64)
-        for place in range(deck.size):
-            playable = (place < seen) & (played < (deck.size if max_plays is None else max_plays))
-            if not playable.any():
-                break
-            drawn = draws[order[:, place]] * playable
-            seen, played = np.minimum(seen + drawn, deck.size), played + (drawn > 0)
-        hits[0] += met(order[:, : seen.max()], seen)
-        hits[1] += met(order[:, :hand], np.full(size, hand))
-        return seen
-
-    seen = sample(play, plays, _CARDS_AT_ONCE // deck.size)
-    return Plays(seen, Estimate(hits[0], plays), Estimate(hits[1], plays))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from analysis.report.show import say, table
 from analysis.report.words import count, decimals, dice, faces, listing, number, plain
 from analysis.zilch import Rules
-from analysis.zilch.advice import Choice
 from analysis.zilch.rules import NOTHING
+from analysis.zilch.turn.advice import Choice
 
 
 def dice_words(rules: Rules) -> str:

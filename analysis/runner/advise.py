@@ -1,5 +1,6 @@
 """`odds advise`: the choices that a Zilch roll offers, as text."""
 
+from argparse import Namespace
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from analysis.core.errors import InputError
 from analysis.core.tables import column_key
 from analysis.core.values import read_whole, refuse
 from analysis.report.words import decimals, faces, number, pct
-from analysis.zilch.match import check_scores
+from analysis.zilch.game.match import check_scores
 from analysis.zilch.rules import MAX_POINTS
 from analysis.zilch.scoring import as_throw
 
@@ -20,15 +21,11 @@ def _whole(flag: str, value: str, most: int = MAX_POINTS) -> int:
         raise refuse(flag, value, str(allowed)) from None
 
 
-def advice(
-    roll: str,
-    turn: str,
-    rules_name: str,
-    overrides: Mapping[str, Any],
-    me: str | None,
-    them: str | None,
-    zilches: str | None,
-) -> str:
+def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
+    if "rules" in overrides:
+        raise InputError(f"Choose the rules with --rules {overrides['rules']}.")
+    roll = " ".join(part.strip(",") for part in args.roll)
+    turn, rules_name, me, them, zilches = args.turn, args.rules, args.me, args.them, args.zilches
     rules = zilch.load_rules(rules_name, **{column_key(k): v for k, v in overrides.items()})
     throw, held = as_throw(rules, roll), _whole("--turn", turn)
     rules.steps(held, "--turn")

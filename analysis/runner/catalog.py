@@ -2,9 +2,10 @@
 
 import ast
 import json
+import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,22 +13,22 @@ from analysis.core.errors import InputError, quoted, suggest
 from analysis.core.files import BUNDLED, read_document
 from analysis.core.tables import column_key
 from analysis.core.values import Checked, read_yaml
-from analysis.draw_two.parameters import DealParameters, DeckParameters
 from analysis.report.notebook import METADATA_KEY, assignments, check_declared, unknown_parameter
-from analysis.ship_captain_crew.parameters import OddsParameters, StrategyParameters
-from analysis.zilch.parameters import MatchParameters, ThrowParameters, TurnParameters
 
-# In reading order. A notebook's metadata names its entry, so that a renamed copy finds it too.
-MODELS: dict[str, type[Checked]] = {
-    "zilch": ThrowParameters,
-    "ship_captain_crew": OddsParameters,
-    "draw_two": DealParameters,
-    "findings": Checked,
-    "zilch_turn": TurnParameters,
-    "zilch_match": MatchParameters,
-    "ship_captain_crew_strategy": StrategyParameters,
-    "draw_two_decks": DeckParameters,
-}
+
+@cache
+def entries() -> dict[str, dict[str, Any]]:
+    """What each bundled notebook says of itself in its metadata, by name, in reading order.
+
+    `notebook` is its name, by which a renamed copy finds it too; `parameters` names the class that
+    checks its parameters; `group` and `place` say where it is listed.
+    """
+    paths = (BUNDLED / "notebooks").glob("*.ipynb")
+    found = {
+        path.stem: json.loads(path.read_bytes())["metadata"].get(METADATA_KEY) for path in paths
+    }
+    ours = [entry for name, entry in found.items() if entry and entry["notebook"] == name]
+    return {entry["notebook"]: entry for entry in sorted(ours, key=lambda entry: entry["place"])}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class Notebook:
 
     @property
     def model(self) -> type[Checked]:
-        return MODELS[self.document["metadata"][METADATA_KEY]["notebook"]]
+        entry = entries()[self.document["metadata"][METADATA_KEY]["notebook"]]
+        return pkgutil.resolve_name(entry["parameters"])
 
     @property
     def title(self) -> str:
@@ -107,18 +109,18 @@ def _tags(cell: Mapping[str, Any]) -> list[str]:
 
 def notebook_path(name: str) -> Path:
     """A bundled notebook by name, or the user's copy of one by its path."""
-    if name in MODELS:
+    if name in entries():
         return BUNDLED / "notebooks" / f"{name}.ipynb"
     if name.endswith(".ipynb"):
         return Path(name).expanduser()
-    raise InputError(f"There is no notebook {quoted(name)}. {suggest(name, MODELS)}")
+    raise InputError(f"There is no notebook {quoted(name)}. {suggest(name, entries())}")
 
 
 def load(name: str) -> Notebook:
     path = notebook_path(name)
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
-        MODELS[document["metadata"][METADATA_KEY]["notebook"]]
+        entries()[document["metadata"][METADATA_KEY]["notebook"]]
         document["cells"] = [c for c in document["cells"] if "injected-parameters" not in _tags(c)]
         for cell in document["cells"]:
             cell["source"] = "".join(cell["source"])

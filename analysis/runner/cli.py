@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from analysis.core.errors import InputError, RunError, quoted, suggest
+from analysis.runner import advise_flags
 
 if TYPE_CHECKING:
     from analysis.runner.catalog import Notebook
@@ -26,7 +27,7 @@ def _list(args: argparse.Namespace) -> int:
     from analysis.runner import catalog
 
     if not args.name:
-        for name in catalog.MODELS:
+        for name in catalog.entries():
             print(f"{name:<28}{catalog.load(name).title}")
         return 0
     notebook = catalog.load(args.name)
@@ -67,7 +68,7 @@ def _given(args: argparse.Namespace, notebooks: "list[Notebook]") -> list[dict[s
 def _run(args: argparse.Namespace) -> int:
     from analysis.runner import catalog
 
-    notebooks = [catalog.load(name) for name in dict.fromkeys(args.names or catalog.MODELS)]
+    notebooks = [catalog.load(name) for name in dict.fromkeys(args.names or catalog.entries())]
     if len({notebook.name for notebook in notebooks}) < len(notebooks):
         raise InputError("Two of these notebooks have the same name, and so the same folder.")
     runs = []
@@ -101,9 +102,9 @@ def _copy(args: argparse.Namespace) -> int:
     from analysis.core.files import write_file
     from analysis.runner import catalog
 
-    if args.name not in catalog.MODELS:
+    if args.name not in catalog.entries():
         raise InputError(
-            f"There is no notebook {quoted(args.name)}. {suggest(args.name, catalog.MODELS)}"
+            f"There is no notebook {quoted(args.name)}. {suggest(args.name, catalog.entries())}"
         )
     source = catalog.notebook_path(args.name)
     target = args.to / source.name if args.to.is_dir() else args.to
@@ -119,11 +120,7 @@ def _copy(args: argparse.Namespace) -> int:
 def _advise(args: argparse.Namespace) -> int:
     from analysis.runner.advise import advice
 
-    roll = " ".join(part.strip(",") for part in args.roll)
-    settings = _settings(args)
-    if "rules" in settings:
-        raise InputError(f"Choose the rules with --rules {settings['rules']}.")
-    print(advice(roll, args.turn, args.rules, settings, args.me, args.them, args.zilches))
+    print(advice(args, _settings(args)))
     return 0
 
 
@@ -181,12 +178,7 @@ def _parser() -> argparse.ArgumentParser:
     add("to", nargs="?", type=Path, default=Path(), metavar="PATH", help="a file or a folder")
 
     add = command("advise", _advise, "rank the choices that a Zilch roll offers")
-    add("roll", nargs="+", metavar="ROLL", help="1 1 5 2 3 3, or 115233, or 1,1,5,2,3,3")
-    add("--turn", default="0", metavar="N", help="points in this turn before the roll")
-    add("--rules", default="article", metavar="R", help="a bundled rule set or a rules file")
-    add("--me", metavar="N", help="your banked score; ranks by chance of winning")
-    add("--them", metavar="N", help="your opponent's banked score")
-    add("--zilches", metavar="N", help="your zilches in a row, where the rules penalise a run")
+    advise_flags.add_flags(add)
     add("-p", help="override one rule, as in -p min_bank 300", **pair)
 
     add = command("sweep", _sweep, "run a notebook once for each row of a CSV or xlsx table")

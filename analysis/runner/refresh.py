@@ -29,7 +29,7 @@ def refresh(names: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        refresh(sys.argv[1:] or list(catalog.MODELS))
+        refresh(sys.argv[1:] or list(catalog.entries()))
     except (InputError, RunError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

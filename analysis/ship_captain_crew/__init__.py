@@ -7,11 +7,11 @@ play_to_win(game, players=4).seat_shares
 """
 
 from analysis.ship_captain_crew.exact import by_chain, by_count, cargo, cargo_on_roll, transitions
-from analysis.ship_captain_crew.for_points import play_for_points
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.simulate import simulate_rounds, simulate_turns
 from analysis.ship_captain_crew.stand_in import best_die, die_error
-from analysis.ship_captain_crew.to_win import play_to_win
+from analysis.ship_captain_crew.strategy.for_points import play_for_points
+from analysis.ship_captain_crew.strategy.to_win import play_to_win
 
 __all__ = [
     "Game",

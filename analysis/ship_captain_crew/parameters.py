@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import model_validator
 
 from analysis.core.values import Flag, Simulated, one_of, optional_whole, refuse, whole
-from analysis.ship_captain_crew.cargo_play import REROLLS, check_position
-from analysis.ship_captain_crew.for_points import check_size
 from analysis.ship_captain_crew.rules import MAX_DICE, MAX_ROLLS, MAX_SIDES, Faces, Game
-from analysis.ship_captain_crew.to_win import MAX_PLAYERS, check_round, check_seat
+from analysis.ship_captain_crew.strategy.cargo_play import REROLLS, check_position
+from analysis.ship_captain_crew.strategy.for_points import check_size
+from analysis.ship_captain_crew.strategy.to_win import MAX_PLAYERS, check_round, check_seat
 
 
 class Position(NamedTuple):

@@ -6,10 +6,10 @@ solve_turn(rules).expected_points
 solve_match(rules).win_probability(8000, 9500)
 """
 
-from analysis.zilch.advice import advise, advise_to_win
-from analysis.zilch.card import strategy_card
-from analysis.zilch.match import solve_match
-from analysis.zilch.policy import Position, evaluate
+from analysis.zilch.game.advice import advise_to_win
+from analysis.zilch.game.match import solve_match
+from analysis.zilch.game.simulate import simulate_games
+from analysis.zilch.game.versus import Rival, head_to_head
 from analysis.zilch.rolling import simulate_throws
 from analysis.zilch.rules import Rules, bundled_rules, load_rules
 from analysis.zilch.scoring import (
@@ -21,9 +21,11 @@ from analysis.zilch.scoring import (
     throw_chances,
     throw_scores,
 )
-from analysis.zilch.simulate import simulate_games, simulate_turns
-from analysis.zilch.turn import long_run, solve_turn
-from analysis.zilch.versus import Rival, head_to_head
+from analysis.zilch.turn.advice import advise
+from analysis.zilch.turn.card import strategy_card
+from analysis.zilch.turn.policy import Position, evaluate
+from analysis.zilch.turn.simulate import simulate_turns
+from analysis.zilch.turn.solve import long_run, solve_turn
 
 __all__ = [
     "Position",

@@ -14,9 +14,8 @@ from analysis.core.values import (
     read_flag,
     whole,
 )
-from analysis.zilch.board import check_match
-from analysis.zilch.horizon import check_turn
-from analysis.zilch.match import check_scores
+from analysis.zilch.game.board import check_match
+from analysis.zilch.game.match import check_scores
 from analysis.zilch.rules import (
     ENDINGS,
     MAX_DICE,
@@ -27,6 +26,7 @@ from analysis.zilch.rules import (
     read_weights,
 )
 from analysis.zilch.scoring import as_throw, read_roll
+from analysis.zilch.turn.horizon import check_turn
 
 MAX_GAMES = 1_000_000
 

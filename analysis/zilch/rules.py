@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import combinations, permutations
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from analysis.core.dice import Throw
 from analysis.core.errors import InputError, quoted, suggest
@@ -19,6 +19,7 @@ from analysis.core.tables import column_key
 from analysis.core.values import (
     Checked,
     Flag,
+    FrozenMap,
     Text,
     as_number,
     one_of,
@@ -107,7 +108,7 @@ class Rules(Checked):
     forced_hot_dice: Flag = False
     zilch_penalty: Points = 0
     zilch_run: Annotated[int, whole(1, 10)] = 3
-    score: Annotated[dict[str, int], BeforeValidator(read_score)]
+    score: Annotated[dict[str, int], BeforeValidator(read_score), AfterValidator(FrozenMap)]
 
     def __hash__(self) -> int:
         return hash((self.dice, self.weights, frozenset(self.score.items())))
@@ -173,7 +174,7 @@ class Rules(Checked):
         """The fewest units that make at least `points`."""
         return -(-points // self.unit)
 
-    def changed(self, **settings: Any) -> "Rules":
+    def changed(self, **settings: Any) -> Self:
         """These rules with other settings. `score` adds combinations, or removes those set to 0.
 
         Combinations that fewer dice or sides put out of reach are dropped.
@@ -183,8 +184,7 @@ class Rules(Checked):
         sized = {name: settings.get(name, getattr(self, name)) for name in ("dice", "weights")}
         size = Rules(**sized, score={NOTHING: 1})
         kept = {k: v for k, v in self.score.items() if not _impossible(k, size.dice, size.sides)}
-        settings["score"] = kept | added
-        return Rules(**(self.model_dump() | settings))
+        return super().changed(**settings, score=kept | added)
 
 
 def _matching(pattern: tuple[int, ...], sides: int) -> set[Throw]:

@@ -69,7 +69,7 @@ def _read(path: Path) -> str:
 
 def build(out: Path) -> int:
     """Stage the sources in the repository's own layout, so that their links hold, and build."""
-    documents = {name: json.loads(_read(catalog.notebook_path(name))) for name in catalog.MODELS}
+    documents = {name: json.loads(_read(catalog.notebook_path(name))) for name in catalog.entries()}
     with tempfile.TemporaryDirectory() as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "html")
         shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))

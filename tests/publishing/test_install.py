@@ -33,7 +33,7 @@ def test_an_install_runs_every_notebook(tmp_path, source):
     odds = environment / "bin" / "odds"
     (home / "analysis.py").write_text("raise SystemExit('the wrong analysis was imported')")
     run(odds, "run")
-    for name in catalog.MODELS:
+    for name in catalog.entries():
         committed = json.loads((ROOT / f"data/results/{name}.json").read_text())["results"]
         found = results(home / "runs" / name)
         assert found.pop("claims", None) == committed.pop("claims", None)

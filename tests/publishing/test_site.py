@@ -17,7 +17,7 @@ pytestmark = pytest.mark.site
 
 PAGES = [
     "index",
-    *(f"notebooks/{name}" for name in catalog.MODELS),
+    *(f"notebooks/{name}" for name in catalog.entries()),
     *(f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))),
 ]
 PHONE, DESK = 375, 1280
@@ -98,7 +98,7 @@ def test_every_page_is_whole(browser, site, name, width):
 def test_the_front_page_gives_each_finding_and_leads_to_every_page(browser, site):
     seen, _ = visit(browser, site / "index.html", DESK)
     assert {(site / f"{name}.html").as_uri() for name in PAGES[1:]} <= set(seen["links"])
-    for name, image in zip(catalog.MODELS, seen["images"], strict=True):
+    for name, image in zip(catalog.entries(), seen["images"], strict=True):
         assert image["alt"] in alt_texts(name)
     assert "211/216" in seen["text"]
 

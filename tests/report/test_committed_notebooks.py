@@ -13,7 +13,7 @@ from harness import ROOT, edit, outputs
 from analysis.runner import catalog
 
 
-@pytest.mark.parametrize("name", catalog.MODELS)
+@pytest.mark.parametrize("name", catalog.entries())
 def test_anatomy(name):
     path, notebook = catalog.notebook_path(name), catalog.load(name)
     assert notebook.title.endswith("?")
@@ -29,7 +29,7 @@ def test_anatomy(name):
 
 
 def test_the_catalog_lists_every_notebook():
-    assert {path.stem for path in (ROOT / "notebooks").glob("*.ipynb")} == set(catalog.MODELS)
+    assert {path.stem for path in (ROOT / "notebooks").glob("*.ipynb")} == set(catalog.entries())
 
 
 def test_links_between_pages_lead_somewhere():

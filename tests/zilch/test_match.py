@@ -9,8 +9,8 @@ from zilch_twins import small_rules, win_chances
 
 from analysis import zilch
 from analysis.core.errors import InputError
-from analysis.zilch import wavefront
-from analysis.zilch.horizon import horizon
+from analysis.zilch.game import wavefront
+from analysis.zilch.turn.horizon import horizon
 
 REFERENCE = [
     (

@@ -6,7 +6,7 @@ from fractions import Fraction
 from analysis.core.distribution import Exact, mean
 from analysis.core.estimate import Sample
 from analysis.draw_two import Deck
-from analysis.draw_two.simulate import Plays
+from analysis.draw_two.decks.simulate import Plays
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.words import count, listing, number, pct

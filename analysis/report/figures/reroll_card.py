@@ -13,7 +13,7 @@ from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.figures.ship_captain_crew_strategy import table_subtitle
 from analysis.report.words import count, faces, listing
-from analysis.ship_captain_crew.to_win import Round
+from analysis.ship_captain_crew.strategy.to_win import Round
 
 Plan = Mapping[tuple[int, Throw], tuple[Throw, Fraction]]
 Columns = Mapping[object, tuple[int, int]]  # heading: (score to beat, rolls left)

@@ -11,7 +11,7 @@ from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.figures.ship_captain_crew import summary
 from analysis.report.words import count, faces, listing, number, pct
 from analysis.ship_captain_crew import Game
-from analysis.ship_captain_crew.to_win import Round
+from analysis.ship_captain_crew.strategy.to_win import Round
 
 _ONE = {"dice": "die", "sides": "side", "rolls": "roll"}
 

@@ -13,9 +13,9 @@ from analysis.report.figures.zilch import draw_scores
 from analysis.report.words import count, dice, faces, number, or_never, pct
 from analysis.report.zilch_words import conditions, points, summary
 from analysis.zilch import Rules
-from analysis.zilch.card import Card
-from analysis.zilch.policy import Outcome
 from analysis.zilch.scoring import Keep
+from analysis.zilch.turn.card import Card
+from analysis.zilch.turn.policy import Outcome
 
 
 @chart("A map of what rolling gains over banking, by turn total and dice left")

@@ -12,8 +12,8 @@ import numpy as np
 
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats
-from analysis.zilch.menus import Menus, menus
 from analysis.zilch.rules import Rules
+from analysis.zilch.turn.menus import Menus, menus
 
 TOLERANCE = 1e-10  # in units of score, on the expected points of a turn
 MAX_STEPS = 1_000_000

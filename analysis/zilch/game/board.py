@@ -8,9 +8,9 @@ import numpy as np
 
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.horizon import horizon
-from analysis.zilch.menus import Menus, menus
 from analysis.zilch.rules import Rules
+from analysis.zilch.turn.horizon import horizon
+from analysis.zilch.turn.menus import Menus, menus
 
 LANES = 16
 MAX_STEPS = 2_000  # from 0 to the target

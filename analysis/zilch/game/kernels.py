@@ -18,7 +18,7 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.board import LANES, Board
+from analysis.zilch.game.board import LANES, Board
 
 MAX_PASSES = 100
 _DIFFERENCES = np.array([[1.0, 0, 0], [1, -1, 0], [1, -2, 1]])  # of order 0, 1 and 2

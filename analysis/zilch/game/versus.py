@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.board import LANES, work
-from analysis.zilch.match import Match
-from analysis.zilch.policy import Policy, Position, evaluate, may_bank
-from analysis.zilch.wavefront import progress
+from analysis.zilch.game.board import LANES, work
+from analysis.zilch.game.match import Match
+from analysis.zilch.game.wavefront import progress
+from analysis.zilch.turn.policy import Policy, Position, evaluate, may_bank
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def _where(
 
 def _best_outcomes(match: Match, mine: Integers, theirs: Integers) -> Floats:
     """[pair, total]: the chance that perfect play banks each total."""
-    from analysis.zilch import kernels
+    from analysis.zilch.game import kernels
 
     banked = np.zeros((len(mine), int(match.tops(mine, theirs).max()) + match.board.longest))
     for block, (table, top) in enumerate(match.tables(mine, theirs)):
@@ -101,7 +101,7 @@ def _next_turn(
     match: Match, banked: Floats, opponent: Floats, mine: Integers, theirs: Integers
 ) -> tuple[Floats, Floats]:
     """The chance of banking this turn and going on to win, and the chance of a zilch."""
-    from analysis.zilch import kernels
+    from analysis.zilch.game import kernels
 
     worth = np.empty((banked.shape[1], 1, len(mine)))
     kernels.fill_banks(match.board, opponent, mine, theirs, 0, worth)

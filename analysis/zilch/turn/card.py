@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.menus import menus
-from analysis.zilch.policy import Position, decide, follow
-from analysis.zilch.turn import Turn
+from analysis.zilch.turn.menus import menus
+from analysis.zilch.turn.policy import Position, decide, follow
+from analysis.zilch.turn.solve import Turn
 
 _POSITIONS = 4_000  # the likeliest throws of a turn, on which the bonuses are tuned
 

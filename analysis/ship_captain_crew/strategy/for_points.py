@@ -12,8 +12,8 @@ from analysis.core.dice import Throw, orderings
 from analysis.core.distribution import Exact, mean, normalised
 from analysis.core.errors import InputError
 from analysis.core.estimate import Integers
-from analysis.ship_captain_crew.cargo_play import CargoPlay
 from analysis.ship_captain_crew.rules import Game
+from analysis.ship_captain_crew.strategy.cargo_play import CargoPlay
 
 MAX_CARGOES = 5_000
 MAX_WORK = 100_000_000

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
-from analysis.zilch.horizon import horizon
-from analysis.zilch.menus import menus
-from analysis.zilch.policy import Outcome, Position, evaluate, may_bank
 from analysis.zilch.rules import Rules
+from analysis.zilch.turn.horizon import horizon
+from analysis.zilch.turn.menus import menus
+from analysis.zilch.turn.policy import Outcome, Position, evaluate, may_bank
 
 TIE = 1e-9  # in units of score: choices closer than this are equally good
 

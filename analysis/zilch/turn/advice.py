@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from analysis.zilch.match import Match
-from analysis.zilch.policy import may_bank
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import Keep, keeps
-from analysis.zilch.turn import Turn
+from analysis.zilch.turn.policy import may_bank
+from analysis.zilch.turn.solve import Turn
 
 
 @dataclass(frozen=True)
@@ -34,24 +33,10 @@ def advise(turn: Turn, roll: Iterable[int] | str, turn_points: int = 0) -> list[
         total = turn_points + keep.points
         return total if bank else turn.roll_value(keep.left, total)
 
-    return _ranked(turn.rules, keeps(turn.rules, roll), turn_points, 0, value)
+    return ranked(turn.rules, keeps(turn.rules, roll), turn_points, 0, value)
 
 
-def advise_to_win(
-    match: Match, roll: Iterable[int] | str, turn_points: int, me: int, them: int
-) -> list[Choice]:
-    """As `advise`, but by the chance of winning from the banked scores `me` and `them`."""
-    rules, offered = match.rules, keeps(match.rules, roll)
-    most = max((keep.points for keep in offered), default=0)
-    chances = match.roll_chances(me, them, turn_points, most // rules.unit + 1)
-
-    def value(keep: Keep, bank: bool) -> float:
-        return float(chances[keep.points // rules.unit, 0 if bank else keep.left])
-
-    return _ranked(rules, offered, turn_points, 0 if me else rules.opening, value)
-
-
-def _ranked(
+def ranked(
     rules: Rules, offered: list[Keep], held: int, opening: int, value: Callable[[Keep, bool], float]
 ) -> list[Choice]:
     """Sensible means the best way to bank, and the best way to roll on with each count of dice."""

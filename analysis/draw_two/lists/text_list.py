@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from analysis.core.errors import InputError, quoted
-from analysis.draw_two.deck import SET_ASIDE, Card, LeftOut, name_key
+from analysis.draw_two.lists.deck import SET_ASIDE, Card, LeftOut, name_key
 
 _MAIN = re.compile(r"deck|deck ?list|library|main( ?(deck|board))?")
 _SIDE = re.compile(

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.core.distribution import mean
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.horizon import horizon
-from analysis.zilch.menus import menus
 from analysis.zilch.rules import Rules
+from analysis.zilch.turn.horizon import horizon
+from analysis.zilch.turn.menus import menus
 
 NEGLIGIBLE = 1e-15  # a turn is followed until the chance that it is still going is below this
 

@@ -14,8 +14,8 @@ from math import comb, prod
 from analysis.core.distribution import tally
 from analysis.core.errors import InputError
 from analysis.core.values import read_map, read_structure, read_whole, refuse
-from analysis.draw_two.chains import cards_seen, check_chain
-from analysis.draw_two.deck import MAX_CARDS, Deck, name_key
+from analysis.draw_two.decks.chains import cards_seen, check_chain
+from analysis.draw_two.lists.deck import MAX_CARDS, Deck, name_key
 
 MAX_NAMES = 12
 MAX_ALTERNATIVES = 12

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from analysis.core.dice import Throw
 from analysis.core.estimate import Integers
 from analysis.core.values import refuse
-from analysis.ship_captain_crew.cargo_play import CargoPlay, Numbers
-from analysis.ship_captain_crew.for_points import check_size
 from analysis.ship_captain_crew.rules import Game
+from analysis.ship_captain_crew.strategy.cargo_play import CargoPlay, Numbers
+from analysis.ship_captain_crew.strategy.for_points import check_size
 
 MAX_PLAYERS = 12
 

@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
-from analysis.zilch.board import LANES, Board, check_match, lay_out, match_menus, work
-from analysis.zilch.horizon import horizon
-from analysis.zilch.policy import Policy, Position
+from analysis.zilch.game.board import LANES, Board, check_match, lay_out, match_menus, work
+from analysis.zilch.game.wavefront import aligned, fill
 from analysis.zilch.rules import Rules
-from analysis.zilch.wavefront import aligned, fill
+from analysis.zilch.turn.horizon import horizon
+from analysis.zilch.turn.policy import Policy, Position
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ class Match:
             yield self._sweep(me, them, 0, top)[0], top
 
     def _sweep(self, me: Integers, them: Integers, start: int, top: int) -> tuple[Floats, Floats]:
-        from analysis.zilch import kernels
+        from analysis.zilch.game import kernels
 
         board = self.board
         me, them = np.resize(me, LANES), np.resize(them, LANES)

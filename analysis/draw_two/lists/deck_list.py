@@ -12,8 +12,8 @@ from analysis.core.errors import InputError, quoted
 from analysis.core.files import locate, read_document
 from analysis.core.tables import Table, column_key, read_table
 from analysis.core.values import as_number, read_flag, read_map, read_text, read_whole, refuse
-from analysis.draw_two.deck import MAX_CARDS, MAX_DRAWS, Card, Deck, LeftOut, name_key
-from analysis.draw_two.text_list import Entry, as_left_out, is_aside, read_text_list
+from analysis.draw_two.lists.deck import MAX_CARDS, MAX_DRAWS, Card, Deck, LeftOut, name_key
+from analysis.draw_two.lists.text_list import Entry, as_left_out, is_aside, read_text_list
 
 _COLUMNS = {
     "count": ("count", "quantity", "qty", "copies", "amount"),

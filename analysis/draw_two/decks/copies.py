@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from analysis.core.values import refuse
-from analysis.draw_two.deck import Deck
-from analysis.draw_two.goals import Goal, GoalOdds, Kinds, Needs, Target
+from analysis.draw_two.decks.goals import Goal, GoalOdds, Kinds, Needs, Target
+from analysis.draw_two.lists.deck import Deck
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ import numpy as np
 from tqdm import tqdm
 
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.board import LANES, Board
+from analysis.zilch.game.board import LANES, Board
 
 Item = TypeVar("Item")
 
@@ -49,7 +49,7 @@ def fill(board: Board, work: float) -> tuple[Floats, float]:
     """The win chance of every pair of scores, and the largest last correction to any."""
     import numba
 
-    from analysis.zilch import kernels
+    from analysis.zilch.game import kernels
 
     wins, slopes = np.full((board.target, board.target), 0.5), np.full(board.target, 0.8)
     rows = int(board.top.max()) + board.longest

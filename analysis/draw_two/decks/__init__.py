@@ -1,0 +1,1 @@
+"""Real decks: chains of draws, goals, and the copies that they need."""

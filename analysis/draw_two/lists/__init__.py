@@ -1,0 +1,1 @@
+"""Deck lists as people save them."""
