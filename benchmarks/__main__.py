@@ -4,8 +4,11 @@ import importlib
 import os
 import platform
 import sys
+from pathlib import Path
 
-GROUPS = ("throws", "turn", "match", "crew", "decks", "notebooks", "sweep")
+# A group is a module here that has a `rows` function.
+MODULES = sorted(Path(__file__).parent.glob("[a-z]*.py"))
+GROUPS = [path.stem for path in MODULES if "\ndef rows(" in path.read_text(encoding="utf-8")]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or GROUPS

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from harness import outputs, prose
 from hypothesis import HealthCheck, settings
 
 from analysis.runner.cli import main
@@ -36,3 +39,25 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def rerun(odds, tmp_path):
+    """Rerun a notebook, check what it must and must not say, and return its folder."""
+
+    def run(name, parameters, present, absent=()):
+        flags = []
+        for key, value in ({"simulations": 2000} | parameters).items():
+            flags += ["-p", key, value]
+        status, _, errors = odds("run", name, *flags)
+        assert status == 0, errors
+        folder = tmp_path / "runs" / name
+        text = prose(folder / f"{name}.ipynb")
+        assert [phrase for phrase in present if phrase not in text] == []
+        assert [phrase for phrase in absent if phrase in text] == []
+        assert not re.search(r"\b(nan|NaN|inf|None)\b(?! of)", text)
+        kinds = [output["output_type"] for output in outputs(folder / f"{name}.ipynb")]
+        assert "stream" not in kinds
+        return folder
+
+    return run

@@ -35,15 +35,31 @@ class Estimate:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval."""
-        share, pull = self.value, Z_95**2 / self.trials
+        share = self.value
+        pull = Z_95**2 / self.trials  # towards a half
         centre = (share + pull / 2) / (1 + pull)
-        half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-        return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
+        half_width = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        # Rounding must not leave the share outside its own interval, or the interval past 0 or 1.
+        low = min(share, centre - half_width)
+        high = max(share, centre + half_width)
+        return max(0.0, low), min(1.0, high)
 
     def agrees_with(self, exact: SupportsFloat) -> bool:
-        pairs = [(self.value, float(exact)), (1 - self.value, 1 - float(exact))]
-        surprise = sum(seen * math.log(seen / max(due, 1e-300)) for seen, due in pairs if seen > 0)
+        """Whether a true chance of `exact` could well have given this share."""
+        chance = float(exact)
+        surprise = _surprise(self.value, chance) + _surprise(1 - self.value, 1 - chance)
         return self.trials * surprise <= MOST_SURPRISE
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        return f"{self.value:.2%} ({low:.2%} to {high:.2%}) of {self.trials:,}"
+
+
+def _surprise(seen: float, due: float) -> float:
+    """One outcome's term in the Kullback-Leibler divergence of what was seen from what was due."""
+    if seen <= 0:
+        return 0.0
+    return seen * math.log(seen / max(due, 1e-300))
 
 
 @dataclass(frozen=True)
@@ -75,21 +91,33 @@ class Sample:
         return Estimate(self.counts.get(outcome, 0), self.trials)
 
     def agrees_with(self, exact: Mapping[int, SupportsFloat]) -> bool:
-        """Whether the mean, and the mass below each quartile, fit an exact distribution."""
+        """Whether the mean, and the mass up to each quartile, fit an exact distribution."""
         outcomes = np.array(sorted(exact))
         chances = np.array([float(exact[outcome]) for outcome in outcomes])
-        below = np.cumsum(chances)
-        quartiles = np.searchsorted(below, [0.25, 0.5, 0.75])
-        return self._mean_fits(outcomes, chances) and all(
-            self.share(int(outcomes[at]).__ge__).agrees_with(below[at]) for at in quartiles
-        )
+        up_to = np.cumsum(chances)
+        for quartile in np.searchsorted(up_to, [0.25, 0.5, 0.75]):
+            if not self._share_up_to(outcomes[quartile]).agrees_with(up_to[quartile]):
+                return False
+        return self._mean_fits(outcomes, chances)
+
+    def _share_up_to(self, most: int) -> Estimate:
+        return self.share(lambda outcome: outcome <= most)
 
     def _mean_fits(self, outcomes: Integers, chances: Floats) -> bool:
-        gaps = (outcomes - self.mean) / max(1, int(np.ptp(outcomes)))
-        tilts = np.geomspace(1e-6, 600, 400) * (-1 if gaps @ chances > 0 else 1)
+        """Chernoff's bound on the chance of a mean this far out, at the best of many tilts."""
+        spread = max(1, int(np.ptp(outcomes)))
+        gaps = (outcomes - self.mean) / spread
+        towards_our_mean = -1 if gaps @ chances > 0 else 1
+        tilts = towards_our_mean * np.geomspace(1e-6, 600, 400)
         with np.errstate(over="ignore", invalid="ignore"):
             bound = min(float(np.exp(tilt * gaps) @ chances) for tilt in tilts)
-        return bound > 0 and -self.trials * math.log(bound / chances.sum()) <= MOST_SURPRISE
+        if not bound > 0:
+            return False
+        surprise = -math.log(bound / chances.sum())
+        return self.trials * surprise <= MOST_SURPRISE
+
+    def __repr__(self) -> str:
+        return f"a mean of {self.mean:,.6g} ± {self.margin:,.2g} in {self.trials:,} trials"
 
 
 def batches(trials: int, size: int) -> Iterator[int]:

@@ -3,11 +3,17 @@
 Figures are in one module for each notebook, under `analysis.report.figures`.
 """
 
+from analysis.report.checks import assert_agree
 from analysis.report.notebook import check_parameters, record
-from analysis.report.show import say, table
+from analysis.report.show import answer, attach, begin, say, table
+from analysis.report.sliders import sliders
 from analysis.report.words import by_sign, count, listing, moves, number, pct, plain
 
 __all__ = [
+    "answer",
+    "assert_agree",
+    "attach",
+    "begin",
     "by_sign",
     "check_parameters",
     "count",
@@ -18,5 +24,6 @@ __all__ = [
     "plain",
     "record",
     "say",
+    "sliders",
     "table",
 ]

@@ -1,17 +1,57 @@
-"""Sentences and tables in a notebook. Both are Markdown, which nbval compares in full."""
+"""What a notebook shows besides figures: sentences, its short answer, tables and files."""
 
+import base64
+import hashlib
 import re
 from collections.abc import Iterable, Mapping
 
-from IPython.display import display
+from IPython.display import display, update_display
 
+from analysis.report.notebook import METADATA_KEY
 from analysis.report.words import plain
+
+_ANSWER = "short-answer"  # the display at the top of a notebook
 
 
 def say(*paragraphs: str) -> None:
     """Show Markdown paragraphs; empty ones are skipped. Pass users' text through `plain` first."""
     if text := "\n\n".join(paragraph for paragraph in paragraphs if paragraph):
         display({"text/markdown": text}, raw=True)
+
+
+def begin() -> None:
+    """Open a notebook: hold a place for its short answer, and have DataFrames shown whole."""
+    import pandas as pd  # the `odds` command imports this module, and needs no pandas to start
+
+    # nbval cannot compare the rows and columns that pandas would leave out.
+    for limit in "max_rows", "max_columns", "max_colwidth":
+        pd.set_option(f"display.{limit}", None)
+    pd.set_option("display.html.use_mathjax", False)  # a $ in a card's name is not maths
+    waiting = "*The short answer appears here once every cell has run.*"
+    display({"text/markdown": waiting}, raw=True, display_id=_ANSWER)
+
+
+def answer(*paragraphs: str) -> None:
+    """`say` the short answer here, where nbval checks it, and in the place that `begin` held."""
+    text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+    update_display({"text/markdown": text}, raw=True, display_id=_ANSWER)
+    say(text)
+
+
+def attach(name: str, content: bytes, description: str) -> None:
+    """Hand over a file for `odds run` to save beside the report, and say what it is."""
+    # A PDF's bytes differ between builds of matplotlib, so only other files get a digest for nbval.
+    digest = "" if name.endswith(".pdf") else hashlib.sha256(content).hexdigest()[:12]
+    shown = {
+        "text/markdown": f"{description} `odds run` saves it as `{name}`.",
+        "text/plain": f"<File {name} {digest}>",
+    }
+    stored = {
+        "file": name,
+        "description": description,
+        "base64": base64.b64encode(content).decode(),
+    }
+    display(shown, metadata={METADATA_KEY: stored}, raw=True)
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> None:

@@ -21,8 +21,13 @@ def decimals(unit: int) -> int:
     return 1 if unit >= 10 else 3
 
 
-def pct(share: SupportsFloat, digits: int = 1, *, signed: bool = False) -> str:
-    """A percentage, with more digits if need be to keep it from passing for 0% or 100%."""
+def pct(share: SupportsFloat | Estimate, digits: int = 1, *, signed: bool = False) -> str:
+    """A percentage, with more digits if need be to keep it from passing for 0% or 100%.
+
+    A simulated share comes with its 95% interval.
+    """
+    if isinstance(share, Estimate):
+        return estimate(share, digits)
     percent = 100 * float(share)
     gap = min(abs(percent), abs(100 - percent))
     if share in (0, 1) or (gap < 1e-10 and not isinstance(share, Fraction)):

@@ -105,11 +105,15 @@ def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
     for cell in executed.cells:
         tags = cell.metadata.get("tags")
         cell.metadata = {"tags": tags} if tags else {}
+        if tags and "hide-input" in tags:  # the tag folds a cell on a page, and this in JupyterLab
+            cell.metadata["jupyter"] = {"source_hidden": True}
+        if tags and "solution" in tags:
+            cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
         if tags and "injected-parameters" in tags:
             cell.id = "injected-parameters"
         if cell.cell_type == "code":
             cell.outputs = [
-                o for o in cell.outputs if o.get("name") != "stderr" or "Score pairs" not in o.text
+                o for o in cell.outputs if o.get("name") != "stderr" or "%|" not in o.text
             ]
     return executed
 

@@ -25,6 +25,8 @@ def _stored(executed: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], dict[
 def figure_files(executed: Mapping[str, Any]) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for stored, data in _stored(executed):
+        if name := stored.get("file"):
+            files[Path(name).name] = base64.b64decode(stored["base64"])
         if name := stored.get("figure"):
             while f"{name}.png" in files:  # an edited copy may draw one figure twice
                 name += "_again"

@@ -1,0 +1,34 @@
+"""`ship_captain_crew_strategy` with a conclusion reversed, a tie, and a boundary."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+CASES = {
+    "reversed": (
+        {
+            "first_sets_rolls": "yes",
+            "players": 3,
+            "reroll": "all",
+            "sequence": "1,2,3",
+            "roll_limit": 2,
+        },
+        ["Seat 1 does best", "sets the number of rolls, and took 2"],
+        ["Seat 3 does best"],
+    ),
+    "tie": (
+        {"dice": 3},
+        ["**This game has no cargo.**", "Every seat has the same share", "nothing to decide"],
+        ["does best"],
+    ),
+    "boundary": (
+        {"players": 1, "rolls": 1, "simulations": 1},
+        ["A lone player takes the whole pot", "the card is empty"],
+        ["on the last"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_prose_follows_the_parameters(rerun, case):
+    rerun("ship_captain_crew_strategy", *CASES[case])
