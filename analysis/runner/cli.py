@@ -99,7 +99,7 @@ def _check_folder(folder: Path) -> None:
 
 
 def _copy(args: argparse.Namespace) -> int:
-    from analysis.core.files import write_file
+    from analysis.core.saving import write_file
     from analysis.runner import catalog
 
     if args.name not in catalog.entries():

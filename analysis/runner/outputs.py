@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from analysis.core.files import write_folder
+from analysis.core.saving import write_folder
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.page import page
 

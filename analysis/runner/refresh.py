@@ -6,7 +6,8 @@ import sys
 from tqdm import tqdm
 
 from analysis.core.errors import InputError, RunError
-from analysis.core.files import BUNDLED, write_file, write_folder
+from analysis.core.files import BUNDLED
+from analysis.core.saving import write_file, write_folder
 from analysis.runner import catalog, outputs
 from analysis.runner.execute import execute, local_workers
 

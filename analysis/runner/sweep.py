@@ -13,7 +13,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from analysis.core.files import write_file
+from analysis.core.saving import write_file
 from analysis.core.tables import to_csv
 from analysis.runner.catalog import Notebook
 from analysis.runner.execute import local_workers
