@@ -74,7 +74,9 @@ def _cell(cell: Mapping[str, Any]) -> str:
     return code + "".join(map(_output, cell["outputs"]))
 
 
-def page(executed: Mapping[str, Any], name: str) -> str:
+def page(
+    executed: Mapping[str, Any], name: str, parameters: Mapping[str, Any] | None = None
+) -> str:
     body = "\n".join(map(_cell, executed["cells"]))
     heading = re.search("<h1>(.*?)</h1>", body)
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
