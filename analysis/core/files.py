@@ -3,11 +3,15 @@
 import codecs
 import os
 import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from analysis.core.errors import InputError, quoted, suggest
 
 MAX_BYTES = 5_000_000
+MAX_SETTINGS = 100_000  # characters of TOML or YAML
+MAX_DEPTH = 20  # of lists and maps within each other
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
@@ -32,8 +36,13 @@ def locate(name_or_path: str | os.PathLike[str], folder: str, parameter: str) ->
     match = next(filter(os.path.isfile, files), None)
     raise InputError(
         f"{parameter} = {quoted(str(name_or_path))} is neither a file nor a bundled name. "
+        + _where_sought(path)
         + (f"Did you mean {match!r}?" if match else suggest(path, names, cutoff=0.7))
     )
+
+
+def _where_sought(path: str | Path) -> str:
+    return "" if Path(path).is_absolute() else f"Files are sought from the folder {Path.cwd()}. "
 
 
 def read_bytes(path: Path) -> bytes:
@@ -41,7 +50,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        where = _where_sought(path) if isinstance(error, FileNotFoundError) else ""
+        raise InputError(f"{path} cannot be read: {error.strerror}. {where}".strip()) from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
     return content
@@ -60,6 +70,34 @@ def read_document(path: Path) -> str:
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError(f"{path.name} is not plain text. Save it as UTF-8 text.")
     return text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The settings in a TOML file. Decimals stay text, so that 10.000 is not taken for 10."""
+    text = read_document(path)
+    if len(text) > MAX_SETTINGS:
+        raise InputError(f"{path.name} is longer than the limit of {MAX_SETTINGS:,} characters.")
+    too_deep = InputError(f"{path.name} nests lists or tables more than {MAX_DEPTH} deep.")
+    if re.search(r"""(\.[\w\-"' \t]++){200}""", text):  # a.b.c…, which would stall the parser
+        raise too_deep
+    try:
+        settings = tomllib.loads(text, parse_float=str)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:  # bad syntax, or a number with thousands of digits
+        line = re.search(r"line (\d+)", str(error))
+        shown = f": {quoted(text.split(chr(10))[int(line[1]) - 1].strip())}" if line else ""
+        raise InputError(f"{path.name} is not valid TOML. {error}{shown}.") from None
+    if _deeper_than(MAX_DEPTH, settings):
+        raise too_deep
+    return settings
+
+
+def _deeper_than(levels: int, value: object) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_deeper_than(levels - 1, item) for item in items)
 
 
 def _encoding(content: bytes) -> str:

@@ -12,6 +12,7 @@ from analysis.core.errors import InputError, quoted, suggest
 MAX_CARDS = 500
 MAX_DRAWS = 50
 SET_ASIDE = "not in the library"
+_NAMED_IN_NOTES = 4
 
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "´": "'", "`": "'", "“": '"', "”": '"', "–": "-", "æ": "ae"}
@@ -51,7 +52,19 @@ class Deck:
     """The library: the cards that are shuffled and drawn from."""
 
     cards: tuple[Card, ...]
-    left_out: tuple[LeftOut, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()  # lines of the list
+    set_aside: tuple[Card, ...] = ()  # the cards on those lines
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to say beside any answer: the warnings, then which cards are left out."""
+        if not self.set_aside:
+            return self.warnings
+        named = [f"{card.copies} {card.name}" for card in self.set_aside[:_NAMED_IN_NOTES]]
+        if more := sum(card.copies for card in self.set_aside[_NAMED_IN_NOTES:]):
+            named.append(f"and {more} more")
+        return (*self.warnings, f"Left out of the library: {'; '.join(named)}.")
 
     @property
     def size(self) -> int:

@@ -11,7 +11,16 @@ from typing import Any
 from analysis.core.errors import InputError, quoted
 from analysis.core.files import locate, read_document
 from analysis.core.tables import Table, column_key, read_table
-from analysis.core.values import as_number, read_flag, read_map, read_text, read_whole, refuse
+from analysis.core.values import (
+    as_number,
+    is_blank,
+    read_flag,
+    read_map,
+    read_structure,
+    read_text,
+    read_whole,
+    refuse,
+)
 from analysis.draw_two.lists.deck import MAX_CARDS, MAX_DRAWS, Card, Deck, LeftOut, name_key
 from analysis.draw_two.lists.text_list import Entry, as_left_out, is_aside, read_text_list
 
@@ -46,22 +55,53 @@ def read_tags(value: object) -> dict[str, list[str]]:
         raise ValueError(f"written like {example}") from None
 
 
+def read_leave_out(value: object) -> list[str]:
+    """Names as a list, as [A, B] or as A; B. Other text is one name, commas and all."""
+    example = '[Sol Ring, "Zorvane, Tide Regent"]'
+    if is_blank(value):
+        return []
+    if isinstance(value, str):
+        bracketed = value.strip().startswith("[")
+        value = read_structure(value, example) if bracketed else value.split(";")
+    try:
+        names = [
+            read_text(name) for name in (value if isinstance(value, list | tuple) else [value])
+        ]
+    except ValueError:
+        raise ValueError(f"a name, or names written like {example}") from None
+    return [name for name in names if name]
+
+
 def load_deck(
     name_or_path: str | os.PathLike[str],
     draws: Mapping[str, int] | None = None,
     tags: Mapping[str, Sequence[str]] | None = None,
+    leave_out: str | Sequence[str] = (),
 ) -> Deck:
-    """Read a bundled deck or a deck list. `draws` and `tags` add to what the list says."""
+    """Read a bundled deck or a deck list. `draws` and `tags` add to what the list says.
+
+    `leave_out` names cards or tags to take out of the library, such as a commander.
+    """
     path = locate(name_or_path, "decks", "deck_list")
     table = read_table(path, _header_fit)
     document = "" if table or _is_sheet(path) else read_document(path)
     try:
         if table is None and _is_sheet(path):
             raise InputError("no row heads both a Count (or Quantity, Qty) and a Name column.")
-        deck = _library(*(_read_sheet(table) if table else read_text_list(document)))
+        entries, others = _read_sheet(table) if table else read_text_list(document)
+        deck = _library(entries, list(others))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    return deck.described(_read("draws", draws, read_draws), _read("tags", tags, read_tags))
+    deck = deck.described(_read("draws", draws, read_draws), _read("tags", tags, read_tags))
+    names = _read("leave_out", leave_out, read_leave_out)
+    gone = {name_key(deck.cards[at].name) for n in names for at in deck.members(n, "leave_out")}
+    entries = [replace(e, aside=e.aside or name_key(e.card.name) in gone) for e in entries]
+    kept = tuple(card for card in deck.cards if name_key(card.name) not in gone)
+    deck = replace(_library(entries, others), cards=kept)
+    if deck.size == 100 and not deck.set_aside:
+        warning = "This looks like a Commander deck with no commander marked. Name it in leave_out."
+        return replace(deck, warnings=(warning,))
+    return deck
 
 
 def _read(name: str, value: object, reader: Any) -> Any:
@@ -173,4 +213,6 @@ def _library(entries: list[Entry], others: list[LeftOut]) -> Deck:
         cards[key] = card
     if not cards:
         raise InputError("the list puts no cards in the library. Write a card as '4 Name'.")
-    return Deck(tuple(cards.values()), tuple(sorted(others)))
+    return Deck(
+        tuple(cards.values()), tuple(sorted(others)), tuple(e.card for e in entries if e.aside)
+    )
