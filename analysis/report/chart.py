@@ -15,6 +15,7 @@ from typing import Any, ParamSpec
 import matplotlib.style
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
@@ -22,8 +23,9 @@ from matplotlib.patches import Rectangle
 from analysis.core.tables import to_csv
 from analysis.report.notebook import METADATA_KEY
 
-WIDTH = 7.6  # inches
-PAGE_HEIGHT = 10.0  # with WIDTH, fits both A4 and US Letter
+WIDTH = 5.6  # inches; across a phone, a point of type is then about a pixel
+PAGE_WIDTH, PAGE_HEIGHT = 7.6, 10.0  # a printable figure fits both A4 and US Letter
+PIXELS_AN_INCH = 108  # as shown on a wide screen
 GREY = "#666666"
 
 Arguments = ParamSpec("Arguments")
@@ -39,13 +41,14 @@ class Chart:
     png: bytes
     csv: str
     pdf: bytes | None
+    inches: float = WIDTH
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         stored = {"figure": self.name, "csv": self.csv}
         if self.pdf:
             stored["pdf"] = base64.b64encode(self.pdf).decode()
         picture = {"image/png": base64.b64encode(self.png).decode()}
-        size = {"alt": self.alt, "width": round(WIDTH * 96)}
+        size = {"alt": self.alt, "width": round(self.inches * PIXELS_AN_INCH)}
         return picture, {"image/png": size, METADATA_KEY: stored}
 
     def __repr__(self) -> str:
@@ -64,7 +67,9 @@ def chart(
     def decorate(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, Chart]:
         @wraps(draw)
         def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
-            style = ["default", str(Path(__file__).with_name("style.mplstyle"))]
+            inches = PAGE_WIDTH if printable else WIDTH
+            sheet = str(Path(__file__).with_name("style.mplstyle"))
+            style: list[Any] = ["default", sheet, {"figure.figsize": (inches, PAGE_HEIGHT)}]
             with matplotlib.style.context(style), warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
                 figure, data = draw(*args, **kwargs)
@@ -73,19 +78,26 @@ def chart(
                 heading = [" ".join(text.get_text().split()) for text in figure.texts[:2]]
                 alt = f"{heading[0]}. {shows}. {heading[1]}."
                 digest = hashlib.sha256(repr(list(_plotted(figure))).encode()).hexdigest()[:12]
-                png = _saved(figure, "png", {"Software": None})
-                blank = dict.fromkeys(["Creator", "Producer", "CreationDate"])
-                pdf = _saved(figure, "pdf", blank) if printable else None
-            return Chart(draw.__name__, alt, digest, png, csv, pdf)
+                png = _png(figure)
+                pdf = _pdf(figure) if printable else None
+            return Chart(draw.__name__, alt, digest, png, csv, pdf, inches)
 
         return finished
 
     return decorate
 
 
-def _saved(figure: Figure, kind: str, metadata: dict[str, Any]) -> bytes:
+def _png(figure: Figure) -> bytes:
+    """Lays out and draws in one pass, where savefig would draw twice."""
     out = io.BytesIO()
-    figure.savefig(out, format=kind, metadata=metadata)
+    FigureCanvasAgg(figure).print_png(out, metadata={"Software": None})
+    return out.getvalue()
+
+
+def _pdf(figure: Figure) -> bytes:
+    out = io.BytesIO()
+    blank = dict.fromkeys(["Creator", "Producer", "CreationDate"])
+    figure.savefig(out, format="pdf", metadata=blank)
     return out.getvalue()
 
 
@@ -133,15 +145,19 @@ def canvas(
     title: str, subtitle: str, height: float = 3.3, caption: str = "", **grid: Any
 ) -> tuple[Figure, Any]:
     """A figure with its heading, and axes that have `height` inches; `grid` is as for subplots."""
-    title, subtitle = _balanced(title, 68), textwrap.fill(subtitle, 104, max_lines=3)
-    title_height = 0.12 + 0.215 * (title.count("\n") + 1)
-    heading = title_height + 0.17 * (subtitle.count("\n") + 1) + 0.08
-    footing = 0.24 if caption else 0.0
+    width = matplotlib.rcParams["figure.figsize"][0]
+    large, small = int(9.3 * width), int(13.7 * width)  # the letters that fit on a line
+    title = _balanced(title, large)
+    subtitle = textwrap.fill(subtitle, small, max_lines=4)
+    caption = textwrap.fill(caption, small)
+    title_height = 0.12 + 0.2 * (title.count("\n") + 1)
+    heading = title_height + 0.16 * (subtitle.count("\n") + 1) + 0.08
+    footing = 0.08 + 0.16 * len(caption.splitlines()) if caption else 0.0
     total = min(PAGE_HEIGHT, height + heading + footing)
-    figure = Figure(figsize=(WIDTH, total))
+    figure = Figure(figsize=(width, total))
     area = (0.005, footing / total, 0.99, 1 - (heading + footing) / total)
     figure.set_layout_engine("constrained", rect=area)
-    figure.text(0.012, 1 - 0.08 / total, title, size=12, weight="bold", va="top")
+    figure.text(0.012, 1 - 0.08 / total, title, size=11.5, weight="bold", va="top")
     figure.text(0.012, 1 - title_height / total, subtitle, size=9, color=GREY, va="top")
-    figure.text(0.988, 0.07 / total, caption, size=8.5, color=GREY, ha="right")
+    figure.text(0.988, 0.07 / total, caption, size=9, color=GREY, ha="right")
     return figure, figure.subplots(**grid)

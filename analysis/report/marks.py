@@ -15,6 +15,7 @@ from analysis.report.words import number
 
 BLUE, PALE_BLUE, BLACK, VERMILION, GREEN = "#0072B2", "#8DBFDD", "#1A1A1A", "#D55E00", "#009E73"
 SIMULATED = "Simulated, with 95% interval"
+_KEY_LINE, _KEY_MARK = 70, 6  # the room in a key, and what a mark takes of it, in letters
 
 
 def floats(values: Iterable[SupportsFloat | None]) -> Floats:
@@ -116,10 +117,12 @@ def values_above(axes: Axes, x: Any, heights: Any, labels: Iterable[str]) -> Non
 
 
 def key(axes: Axes) -> None:
-    """A one-line key to the marks, above the axes."""
-    axes.legend(
-        loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.4, columnspacing=1.2
-    )
+    """A key to the marks, above the axes, on as few lines as will hold it."""
+    _, labels = axes.get_legend_handles_labels()
+    lengths = sorted((len(label) + _KEY_MARK for label in labels), reverse=True)
+    columns = max(1, int(np.sum(np.cumsum(lengths) <= _KEY_LINE)))
+    spacing = {"borderaxespad": 0.3, "borderpad": 0, "columnspacing": 1.0, "handletextpad": 0.5}
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, **spacing)
 
 
 def label_lines(axes: Axes, ends: Mapping[str, tuple[float, Any]], gap: float = 0.075) -> None:
