@@ -1,9 +1,16 @@
-"""Writing files and folders so that an interruption loses nothing."""
+"""Writing files and folders so that neither an interruption nor a second writer loses anything."""
 
-import shutil
+import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import SoftFileLock, Timeout
+
+from analysis.core.errors import RunError
+
+_PATIENCE = 60  # seconds to wait for another save, which takes a fraction of one
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -15,23 +22,58 @@ def write_file(path: Path, content: bytes) -> None:
         draft.replace(path)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], drop: frozenset[str]) -> None:
-    """Swap in a folder of `files`. Whatever else it held is carried over, less the names `drop`."""
+def write_folder(folder: Path, files: Mapping[str, bytes], drop: Iterable[str]) -> None:
+    """Put all of `files` in a folder, or none, and remove the names `drop`.
+
+    Nothing else in the folder is touched. Saves take turns, and `drop` is read only once it is
+    this one's turn.
+    """
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
-        draft, earlier = Path(scratch, "new"), Path(scratch, "old")
-        if folder.exists():
-            shutil.copytree(folder, draft, symlinks=True)
-        draft.mkdir(exist_ok=True)
-        for stale in [path for path in draft.iterdir() if path.name in drop or path.name in files]:
-            stale.unlink()
+        draft = Path(scratch, "new")
+        draft.mkdir()
         for name, content in files.items():
+            (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)
-        try:
-            if folder.exists():
-                folder.rename(earlier)
-            draft.rename(folder)
-        finally:
-            if earlier.exists() and not folder.exists():
-                earlier.rename(folder)
+        with _turn_at(folder):
+            if not folder.exists():
+                draft.rename(folder)
+                return
+            # The last file leaves first and arrives last: while it is there, so are the others.
+            leaving = dict.fromkeys([*reversed(list(files)), *drop])
+            for name in files:
+                if (folder / name).is_dir():
+                    raise RunError(f"{folder / name} is a folder, and a file must go there.")
+            earlier = [folder / name for name in leaving if _is_file_or_link(folder / name)]
+            moves = [(path, Path(scratch, f"old-{at}")) for at, path in enumerate(earlier)]
+            _move_all([*moves, *((draft / name, folder / name) for name in files)])
+
+
+def _is_file_or_link(path: Path) -> bool:
+    return path.is_file() or path.is_symlink()
+
+
+@contextmanager
+def _turn_at(folder: Path) -> Iterator[None]:
+    path = folder.with_name(f".{folder.name}.lock")
+    try:
+        with SoftFileLock(path, timeout=_PATIENCE):
+            yield
+    except Timeout:
+        raise RunError(f"Another run is saving into {folder}. If none is, delete {path}.") from None
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every move, or undo those that were made."""
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            target.parent.mkdir(exist_ok=True)
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not os.path.lexists(source):
+                target.rename(source)
+        raise

@@ -13,7 +13,8 @@ from analysis.core.errors import InputError, quoted, suggest
 from analysis.core.files import BUNDLED, read_document
 from analysis.core.tables import column_key
 from analysis.core.values import Checked, read_yaml
-from analysis.report.notebook import METADATA_KEY, assignments, check_declared, unknown_parameter
+from analysis.report.notebook import METADATA_KEY, assignments
+from analysis.report.settings_cell import read_cell, unknown_parameter
 
 
 @cache
@@ -73,7 +74,7 @@ class Notebook:
                 f"{self.name}: in the parameters cell, {where} must be set to a plain value, "
                 "such as 1000 or [6, 5, 4]."
             ) from None
-        check_declared(found, self.model)
+        read_cell(source, self.model)
         return found
 
     def named(self, key: str) -> str | None:

@@ -51,7 +51,7 @@ def _settings(args: argparse.Namespace) -> dict[str, str]:
 
 def _given(args: argparse.Namespace, notebooks: "list[Notebook]") -> list[dict[str, Any]]:
     """For each notebook, those of the parameters from -f and -p that it has."""
-    from analysis.report.notebook import unknown_parameter
+    from analysis.report.settings_cell import unknown_parameter
     from analysis.runner.catalog import read_parameter_file
     from analysis.zilch import Rules
 

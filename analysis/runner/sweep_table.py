@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.core.errors import InputError, closest, quoted
 from analysis.core.tables import Table, column_key, read_table
-from analysis.report.notebook import unknown_parameter
+from analysis.report.settings_cell import unknown_parameter
 from analysis.runner.catalog import Notebook
 
 MAX_SWEEP_ROWS = 2_000
