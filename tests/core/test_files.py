@@ -2,6 +2,7 @@ import pytest
 
 from analysis.core import files
 from analysis.core.errors import InputError
+from analysis.core.tables import to_csv
 
 
 @pytest.mark.parametrize(
@@ -21,3 +22,19 @@ def test_binary_huge_and_missing_files_are_refused(saved, tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             files.read_document(path)
+
+
+def test_no_text_in_a_csv_can_pass_for_a_formula():
+    row = ["=1+1", "+2 Mace", "@x", " =x", "-5", -0.25, "a,b", None]
+    assert to_csv(["h"], [row]) == "h\n'=1+1,'+2 Mace,'@x,' =x,-5,-0.25,\"a,b\",\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_blank_line_survives_any_line_end(saved, end):
+    assert files.read_document(saved("list.txt", f"a{end}{end}b")) == "a\n\nb"
+
+
+def test_a_paste_from_a_web_page_keeps_its_line_numbers(saved):
+    assert (
+        files.read_document(saved("rules.toml", "```toml\ndice =\xa05\n```\n")) == "\ndice = 5\n\n"
+    )
