@@ -8,9 +8,10 @@ play_to_win(game, players=4).seat_shares
 
 from analysis.ship_captain_crew.exact import by_chain, by_count, cargo, cargo_on_roll, transitions
 from analysis.ship_captain_crew.rules import Game
-from analysis.ship_captain_crew.simulate import simulate_rounds, simulate_turns
+from analysis.ship_captain_crew.simulate import simulate_turns
 from analysis.ship_captain_crew.stand_in import best_die, die_error
-from analysis.ship_captain_crew.strategy.for_points import play_for_points
+from analysis.ship_captain_crew.strategy.for_points import evaluate, play_for_points
+from analysis.ship_captain_crew.strategy.simulate import simulate_rounds
 from analysis.ship_captain_crew.strategy.to_win import play_to_win
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "cargo",
     "cargo_on_roll",
     "die_error",
+    "evaluate",
     "play_for_points",
     "play_to_win",
     "simulate_rounds",

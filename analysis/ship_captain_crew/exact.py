@@ -1,7 +1,7 @@
 """The chance of a crew by two exact methods, and the cargo that comes with it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -10,9 +10,11 @@ from math import comb
 
 import numpy as np
 
-from analysis.core.dice import throws
-from analysis.core.distribution import Exact, normalised, tally
+from analysis.core.dice import Throw, throws
+from analysis.core.distribution import Exact, normalised
 from analysis.ship_captain_crew.rules import Game
+
+_FEW_THROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Odds:
     def outcomes(self) -> list[Fraction]:
         """The chance of completing on each roll, then of never completing."""
         return [*self.p_complete_on_roll, 1 - self.p_complete]
+
+    def __repr__(self) -> str:
+        whole, first = float(self.p_complete), float(self.p_complete_on_roll[0])
+        return f"<Odds: a crew in {whole:.2%} of turns, {first:.2%} on the first roll>"
 
 
 def _p_shows(dice: int, sides: int, needs: Sequence[int]) -> Fraction:
@@ -75,24 +81,33 @@ def by_chain(game: Game) -> Odds:
     return Odds(held)
 
 
+def different_throws(game: Game, dice: int) -> Iterator[tuple[Throw, int]]:
+    """Each different throw of so many dice, with the number of ways that it can fall.
+
+    Where they are very many, the faces outside the sequence are counted together as a face 0.
+    """
+    if comb(dice + game.sides - 1, dice) <= _FEW_THROWS:
+        yield from throws(dice, [1] * game.sides)
+        return
+    wanted = sorted(set(game.sequence))
+    faces = [0, *wanted]
+    weights = [game.sides - len(wanted)] + [1] * len(wanted)
+    for throw, ways in throws(dice, weights):
+        yield tuple(faces[at - 1] for at in throw), ways
+
+
 def by_count(game: Game) -> Odds:
     """Exhaustive count: apply the rules to every throw, and tally the histories of all the dice."""
-    # Faces outside the sequence all act alike, so they are counted together as a face 0.
-    faces = [*set(game.sequence), 0]
-    weights = [1] * (len(faces) - 1) + [game.sides - len(faces) + 1]
-    moves = [
-        tally(
-            (game.advance(held, [faces[at - 1] for at in throw]), ways * game.sides**held)
-            for throw, ways in throws(game.dice - held, weights)
-        )
-        for held in range(game.parts + 1)
-    ]
-    counts = [{0: 1}]
-    for _ in range(game.rolls):
-        before = counts[-1].items()
-        counts.append(tally((to, n * ways) for at, n in before for to, ways in moves[at].items()))
     parts = range(game.parts + 1)
-    return Odds([[Fraction(row.get(h, 0), sum(row.values())) for h in parts] for row in counts])
+    moves = np.zeros((len(parts), len(parts)), dtype=object)
+    for held in parts:
+        idle = game.sides**held  # the dice set aside may fall any way
+        for throw, ways in different_throws(game, game.dice - held):
+            moves[held, game.advance(held, throw)] += ways * idle
+    histories = [np.array([1] + [0] * game.parts, dtype=object)]
+    for _ in range(game.rolls):
+        histories.append(histories[-1] @ moves)
+    return Odds([[Fraction(ways, row.sum()) for ways in row] for row in histories])
 
 
 @lru_cache(maxsize=64)

@@ -45,6 +45,12 @@ class Game(Checked):
     def cargo_dice(self) -> int:
         return self.dice - self.parts
 
+    @property
+    def milestones(self) -> dict[str, int]:
+        """The article's names for having a crew, each with the roll by which it must come."""
+        named = {"Royal": 1, "Gallant": 2, "Course": self.rolls}
+        return {name: roll for name, roll in named.items() if roll <= self.rolls}
+
     def advance(self, held: int, throw: Iterable[int]) -> int:
         """How many parts are held after `throw`, when `held` were held before it."""
         showing = Counter(throw)

@@ -1,107 +1,127 @@
-"""Turns and rounds played with rolled dice. Whoever calls supplies the way of playing."""
+"""Turns played with rolled dice, many side by side. Whoever calls supplies the way of playing."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.core.distribution import tally
-from analysis.core.estimate import Estimate, Integers, Sample, Seed, batches, sample
+from analysis.core.estimate import Integers, Sample, Seed, batches
+from analysis.core.progress import progress
+from analysis.core.values import refuse
+from analysis.ship_captain_crew.policy import Mask, PlainPolicy, ask_each, is_plain
 from analysis.ship_captain_crew.rules import Game
 
-Mask = NDArray[np.bool_]
+MAX_THROWN = 15_000_000_000  # dice in one simulation, if every turn threw them all on every roll
+_MANY_THROWN = 100_000_000
+_BATCH = 100_000
+_SET_ASIDE = 0  # shown by a die that has become a part
+
 Reroll = Callable[[int, Integers, Integers], Mask]
 """Given the roll just made (from 1), sorted cargoes and whose turns they are: the dice to keep."""
-Policy = Callable[[int, int, int, Integers, Integers, Integers], Mask]
-"""The same from seat, limit on rolls, roll, cargoes, best scores so far and ties on them."""
 
 
-def _play_turns(
-    game: Game, rolls: int, turns: int, reroll: Reroll | None, rng: np.random.Generator
-) -> tuple[Integers, Integers, Integers, Integers]:
-    """For each turn: parts held, the roll that completed them (or 0), rolls used, and score."""
-    dice = np.zeros((turns, game.dice), dtype=np.int16)
-    held, crew_on, used = np.zeros((3, turns), dtype=np.int64)
-    is_part, rolling = np.zeros(dice.shape, dtype=bool), np.ones(dice.shape, dtype=bool)
-    for roll in range(1, rolls + 1):
-        dice[rolling] = rng.integers(1, game.sides + 1, int(rolling.sum()))
-        playing = rolling.any(axis=1)
-        used += playing
-        for part, face in enumerate(game.sequence):
-            match = (dice == face) & ~is_part
-            found = np.flatnonzero((held == part) & match.any(axis=1))
-            is_part[found, match[found].argmax(axis=1)] = True
-            held[found] += 1
-        crew = np.flatnonzero((held == game.parts) & playing)
-        crew_on[crew] = np.where(crew_on[crew], crew_on[crew], roll)
-        cargo = np.sort(dice[crew][~is_part[crew]].reshape(len(crew), game.cargo_dice), axis=1)
-        dice[crew, game.parts :], is_part[crew] = cargo, np.arange(game.dice) < game.parts
-        rolling = (held < game.parts)[:, None] & ~is_part
-        if reroll and game.cargo_dice and roll < rolls:
-            rolling[crew, game.parts :] = ~reroll(roll, cargo.astype(np.int64), crew)
-    return held, crew_on, used, (dice * ~is_part).sum(axis=1) * (held == game.parts)
+class Batch:
+    """Turns in progress, one to a row."""
+
+    def __init__(self, game: Game, turns: int) -> None:
+        self.game = game
+        self.dice = np.zeros((turns, game.dice), dtype=np.int16)
+        self.rolling = np.ones((turns, game.dice), dtype=bool)
+        self.held = np.zeros(turns, dtype=np.int64)
+        self.crew_on = np.zeros(turns, dtype=np.int64)  # the roll that made the crew; 0 for none
+        self.rolls_used = np.zeros(turns, dtype=np.int64)
+
+    @property
+    def has_crew(self) -> Mask:
+        return self.held == self.game.parts
+
+    @property
+    def scores(self) -> Integers:
+        return np.where(self.has_crew, self.dice.sum(axis=1), 0)
+
+    def play(self, rolls: int, reroll: Reroll | None, rng: np.random.Generator) -> None:
+        for roll in range(1, rolls + 1):
+            playing = self.rolling.any(axis=1)
+            self.rolls_used += playing
+            self.dice[self.rolling] = rng.integers(1, self.game.sides + 1, self.rolling.sum())
+            self._set_parts_aside()
+            self.crew_on[self.has_crew & (self.crew_on == 0)] = roll
+            self.rolling = (self.dice != _SET_ASIDE) & ~self.has_crew[:, None]
+            if reroll and self.game.cargo_dice and roll < rolls:
+                self._offer_reroll(reroll, roll, np.flatnonzero(self.has_crew & playing))
+
+    def _set_parts_aside(self) -> None:
+        for part, face in enumerate(self.game.sequence):
+            looking = np.flatnonzero(self.held == part)
+            shows_it = self.dice[looking] == face
+            found = shows_it.any(axis=1)
+            first_such_die = shows_it[found].argmax(axis=1)
+            self.dice[looking[found], first_such_die] = _SET_ASIDE
+            self.held[looking[found]] += 1
+
+    def _offer_reroll(self, reroll: Reroll, roll: int, turns: Integers) -> None:
+        self.dice[turns] = np.sort(self.dice[turns], axis=1)  # the parts, then the cargo in order
+        cargoes = self.dice[turns, self.game.parts :].astype(np.int64)
+        self.rolling[turns, self.game.parts :] = ~reroll(roll, cargoes, turns)
 
 
 @dataclass(frozen=True)
 class Turns:
+    """How simulated turns ended."""
+
     parts_held: Sample
     crew_on: Sample  # the roll that completed the sequence; 0 for none
     score: Sample
 
+    @property
+    def cargoes(self) -> Sample:
+        """The scores of the turns that scored."""
+        return Sample({score: times for score, times in self.score.counts.items() if score})
 
-def simulate_turns(game: Game, turns: int, seed: Seed, reroll: Reroll | None = None) -> Turns:
-    """Play single turns. With no `reroll`, the first cargo stands."""
+    def __repr__(self) -> str:
+        crews = self.crew_on.share(lambda roll: roll > 0)
+        return f"<Turns: a crew in {crews}; mean score {self.score.mean:.3f}>"
+
+
+def simulate_turns(
+    game: Game, turns: int, seed: Seed, reroll: PlainPolicy | Reroll | None = None
+) -> Turns:
+    """Play single turns. With no `reroll`, the first cargo stands.
+
+    `reroll` is a function of one `Position` that returns the dice to keep, or a solution's policy.
+    """
     rng = np.random.default_rng(seed)
-    base = 2048  # above any count of parts, roll or score, so that one number carries all three
-
-    def play(size: int) -> Integers:
-        held, crew_on, _, score = _play_turns(game, game.rolls, size, reroll, rng)
-        return held + base * (crew_on + base * score)
-
-    counts = sample(play, turns).counts.items()
-    return Turns(*(Sample(tally((c // base**at % base, n) for c, n in counts)) for at in range(3)))
-
-
-@dataclass(frozen=True)
-class Rounds:
-    seat_shares: list[Estimate]
-    holds_up: dict[int, Estimate]  # by the first player's score, where they used every roll
+    if is_plain(reroll):
+        reroll = partial(_ask_a_lone_player, game, reroll)
+    tallies: list[Counter[int]] = [Counter(), Counter(), Counter()]
+    for size in batch_sizes(game, turns):
+        batch = Batch(game, size)
+        batch.play(game.rolls, reroll, rng)  # type: ignore[arg-type]
+        for tally, ends in zip(tallies, (batch.held, batch.crew_on, batch.scores), strict=True):
+            tally.update(dict(enumerate(np.bincount(ends).tolist())))
+    return Turns(*(Sample(dict(+tally)) for tally in tallies))  # + drops what never happened
 
 
-def simulate_rounds(
-    game: Game,
-    players: int,
-    policy: Policy,
-    rounds: int,
-    seed: Seed,
-    *,
-    first_sets_rolls: bool = False,
-) -> Rounds:
-    """Play whole rounds; those tied on the best score split the pot."""
-    rng, scores_possible = np.random.default_rng(seed), game.cargo_dice * game.sides + 1
-    won, led, stood = np.zeros(players), np.zeros(scores_possible), np.zeros(scores_possible)
+def _ask_a_lone_player(
+    game: Game, policy: PlainPolicy, roll: int, cargoes: Integers, _turns: Integers
+) -> Mask:
+    nobody = np.zeros(len(cargoes), dtype=np.int64)
+    return ask_each(policy, 1, game.rolls, roll, cargoes, nobody, nobody)
 
-    def reroll(
-        seat: int, limit: int, before: Integers, roll: int, cargo: Integers, at: Integers
-    ) -> Mask:
-        best = before[at].max(axis=1, initial=0)
-        return policy(seat, limit, roll, cargo, best, (before[at] == best[:, None]).sum(axis=1))
 
-    for size in batches(rounds, 100_000):
-        scores, limits = np.zeros((size, players), dtype=np.int64), np.full(size, game.rolls)
-        for seat in range(players):
-            for limit in np.unique(limits).tolist():
-                at = np.flatnonzero(limits == limit)
-                play = partial(reroll, seat + 1, limit, scores[at, :seat])
-                _, _, used, scores[at, seat] = _play_turns(game, limit, len(at), play, rng)
-            if seat == 0 and first_sets_rolls:
-                limits = used
-        winners = scores == scores.max(axis=1, keepdims=True)
-        won += (winners / winners.sum(axis=1, keepdims=True)).sum(axis=0)
-        full = limits == game.rolls
-        led += np.bincount(scores[full, 0], minlength=scores_possible)
-        stood += np.bincount(scores[full, 0], winners[full, 0], minlength=scores_possible)
-    holds_up = {int(s): Estimate(float(stood[s]), int(led[s])) for s in np.flatnonzero(led)}
-    return Rounds([Estimate(float(share), rounds) for share in won], holds_up)
+def check_simulations(game: Game, simulations: int, players: int = 1) -> None:
+    most = MAX_THROWN // (game.dice * game.rolls * players)
+    if not 1 <= simulations <= most:
+        reason = "so many dice and rolls" if players == 1 else "so many dice, rolls and players"
+        raise refuse("simulations", simulations, f"from 1 to {most:,} with {reason}")
+
+
+def batch_sizes(game: Game, simulations: int, players: int = 1) -> Iterable[int]:
+    """How many to play at a time, with a progress bar if they will take long."""
+    check_simulations(game, simulations, players)
+    long = simulations * game.dice * game.rolls * players > _MANY_THROWN
+    sizes = batches(simulations, _BATCH)
+    return progress(sizes, "Simulating", long=long, total=ceil(simulations / _BATCH))

@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap
 from analysis.core.dice import Throw, orderings
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.figures.ship_captain_crew_strategy import table_subtitle
+from analysis.report.crew_words import round_summary
 from analysis.report.words import count, faces, listing
 from analysis.ship_captain_crew.strategy.to_win import Round
 
@@ -51,7 +51,7 @@ def reroll_card(
         "counts of rolls left": (len(lefts), len(every_left)),
     }
     partial = [f"{some} of {of:,} {what}" for what, (some, of) in sizes.items() if some < of]
-    subtitle = table_subtitle(table, reroll)
+    subtitle = round_summary(table, reroll)
     if table.first_sets_rolls and seat > 1:
         subtitle += f", and took {limit}"
     if partial:

@@ -2,27 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from analysis.core.distribution import Exact, mean
 from analysis.core.estimate import Sample
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.words import count, dice, faces, number, pct
+from analysis.report.crew_words import summary
+from analysis.report.words import count, number, pct
 from analysis.ship_captain_crew import Game
 from analysis.ship_captain_crew.exact import Odds
 from analysis.ship_captain_crew.simulate import Turns
 
 
-def summary(game: Game) -> str:
-    return (
-        f"{dice(game.dice)} of {game.sides} sides, sequence {faces(game.sequence)}, "
-        f"{count(game.rolls, 'roll')}"
-    )
-
-
-@chart("Bars of the chance of each way that a turn can end, with simulated dots and their errors")
+@chart(
+    "Bars of the chance of each way that a turn can end, bracketed into Royal, Gallant and Course, "
+    "with simulated dots and their errors"
+)
 def how_turns_end(game: Game, odds: Odds, turns: Turns) -> Drawing:
     rolls, parts = range(1, game.rolls + 1), range(game.parts - 1, -1, -1)
     exact = marks.floats([*odds.p_complete_on_roll, *(odds.p_parts_held[held] for held in parts)])
@@ -36,16 +35,19 @@ def how_turns_end(game: Game, odds: Odds, turns: Turns) -> Drawing:
     )
     caption = count(turns.score.trials, "simulated turn")
     figure, (top, below) = canvas(
-        title, summary(game), 4.3, caption, nrows=2, sharex=True, height_ratios=[3, 1]
+        title, summary(game), 4.7, caption, nrows=2, sharex=True, height_ratios=[3, 1]
     )
-    x, crowded = range(len(labels)), len(labels) > 9
+    x, crowded = range(len(labels)), len(labels) > 6
     marks.exact_bars(
         top, x, exact, color=[marks.BLUE] * game.rolls + [marks.PALE_BLUE] * game.parts
     )
     columns = marks.simulated_dots(top, x, simulated)
-    if not crowded:
+    if len(labels) <= 8:
         marks.values_above(top, x, np.maximum(exact, columns["simulated_high"]), map(pct, exact))
-    top.set(ylabel="Chance", ylim=(0, 1.18 * max(*exact, *columns["simulated_high"])))
+    tallest = max(*exact, *columns["simulated_high"])
+    _name_milestones(top, game, odds, tallest)
+    top.set(ylabel="Chance", ylim=(0, 1.7 * tallest))
+    top.set_yticks([tick for tick in top.get_yticks() if tick <= min(1, 1.15 * tallest)])
     marks.percent(top.yaxis)
     marks.key(top)
     marks.error_panel(below, x, simulated, exact)
@@ -53,6 +55,18 @@ def how_turns_end(game: Game, odds: Odds, turns: Turns) -> Drawing:
     marks.categories(below.xaxis, one_line if crowded else labels)
     below.tick_params("x", rotation=90 * crowded)
     return figure, {"outcome": one_line, "exact": exact} | columns
+
+
+def _name_milestones(axes: Axes, game: Game, odds: Odds, tallest: float) -> None:
+    """Above the bars, a bracket over those that add up to each of Royal, Gallant and Course."""
+    for level, (name, roll) in enumerate(game.milestones.items()):
+        height = tallest * (1.2 + 0.17 * level)
+        tips = height - 0.04 * tallest
+        left, right = -0.35, roll - 0.65
+        axes.plot([left, left, right, right], [tips, height, height, tips], color=marks.BLUE, lw=1)
+        label = f"{name}: {pct(odds.held[roll][-1])}"
+        above: dict[str, Any] = {"xytext": (0, 3), "textcoords": "offset points", "size": 9}
+        axes.annotate(label, (left, height), color=marks.BLUE, weight="bold", **above)
 
 
 @chart("The distribution of the cargo's total, beside that of fair dice")
@@ -89,7 +103,7 @@ def stand_in_error(
         f"a d100 by {pct(errors[100], 2)}"
     )
     figure, axes = canvas(title, summary(game), 3)
-    common = [6, 8, 10, 12, 20, 30, 100]
+    common = [6, 8, 12, 20, 30, 100]
     marks.exact_line(axes, list(errors), errors.values(), linewidth=1.3, label="Best labelling")
     axes.plot(common, marks.floats(errors[sides] for sides in common), "o", color=marks.BLUE)
     for sides, error in published:

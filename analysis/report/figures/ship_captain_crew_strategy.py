@@ -3,35 +3,17 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from analysis.core.dice import Throw
 from analysis.core.distribution import Exact, mean, total_variation
 from analysis.core.estimate import Estimate, Sample
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.figures.ship_captain_crew import summary
-from analysis.report.words import count, faces, listing, number, pct
+from analysis.report.crew_words import move as move  # released notebooks call it from here
+from analysis.report.crew_words import reroll_summary, round_summary, summary
+from analysis.report.words import count, listing, number, pct
 from analysis.ship_captain_crew import Game
 from analysis.ship_captain_crew.strategy.to_win import Round
 
 _ONE = {"dice": "die", "sides": "side", "rolls": "roll"}
-
-
-def move(cargo: Throw, kept: Throw) -> str:
-    if kept == cargo:
-        return "stay"
-    return f"keep {faces(kept)} and roll the rest" if kept else "roll the whole cargo"
-
-
-def _subtitle(game: Game, reroll: str) -> str:
-    return (
-        f"{summary(game)}; re-roll "
-        f"{'any of the cargo' if reroll == 'any' else 'the whole cargo or none'}"
-    )
-
-
-def table_subtitle(table: Round, reroll: str) -> str:
-    variant = "; the first player sets the number of rolls" if table.first_sets_rolls else ""
-    return f"{_subtitle(table.game, reroll)}; {count(table.players, 'player')}{variant}"
 
 
 @chart("Bars of the mean final score by the roll that completes the crew, beside the naive guess")
@@ -40,7 +22,7 @@ def worth_of_a_crew(
 ) -> Drawing:
     title = f"A crew on the first roll is worth {number(true[0], 2)} points"
     title += f"; on the last, {number(true[-1], 2)}" if game.rolls > 1 else ""
-    figure, axes = canvas(title, _subtitle(game, reroll), 2.9)
+    figure, axes = canvas(title, reroll_summary(game, reroll), 2.9)
     rolls = range(1, game.rolls + 1)
     bars = axes.bar(rolls, marks.floats(true), 0.6, color=marks.BLUE, label="Exact")
     if game.rolls <= 10:
@@ -66,7 +48,7 @@ def turn_scores(game: Game, reroll: str, exact: Exact, sample: Sample, stand_in:
     )
     gap = pct(total_variation(exact, stand_in))
     figure, axes = canvas(
-        title, _subtitle(game, reroll), caption=count(sample.trials, "simulated turn")
+        title, reroll_summary(game, reroll), caption=count(sample.trials, "simulated turn")
     )
     scores = sorted({*exact, *stand_in})
     heights, other = (marks.floats(each.get(s, 0) for s in scores) for each in (exact, stand_in))
@@ -96,7 +78,7 @@ def seat_shares(table: Round, reroll: str, simulated: Sequence[Estimate]) -> Dra
             else "Every seat has the same share of the pot"
         )
     figure, axes = canvas(
-        title, table_subtitle(table, reroll), 2.9, count(simulated[0].trials, "simulated round")
+        title, round_summary(table, reroll), 2.9, count(simulated[0].trials, "simulated round")
     )
     marks.exact_bars(axes, seats, [share - Fraction(1, table.players) for share in shares])
     columns = marks.simulated_dots(axes, seats, simulated, minus=equal)
@@ -122,7 +104,7 @@ def holding_up(
     )
     figure, axes = canvas(
         title,
-        table_subtitle(table, reroll),
+        round_summary(table, reroll),
         3.4,
         "Dots: the first player's score in simulated rounds",
     )

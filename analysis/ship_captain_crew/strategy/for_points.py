@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import comb
 
 import numpy as np
@@ -12,6 +13,7 @@ from analysis.core.dice import Throw, orderings
 from analysis.core.distribution import Exact, mean, normalised
 from analysis.core.errors import InputError
 from analysis.core.estimate import Integers
+from analysis.ship_captain_crew.policy import PlainPolicy, Position, ask
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.strategy.cargo_play import CargoPlay
 
@@ -38,12 +40,15 @@ def check_size(game: Game, reroll: str, problems: int = 1) -> None:
 
 @dataclass(frozen=True, eq=False)
 class PointsPlay:
-    """The best re-rolls for points, and what they yield."""
+    """A way of re-rolling that ignores the other players, and what it yields."""
 
     _play: CargoPlay
     _kept: Integers
 
-    @property
+    def __repr__(self) -> str:
+        return f"<PointsPlay: {float(self.expected_score):.3f} points a turn>"
+
+    @cached_property
     def scores(self) -> Exact:
         """The distribution of a turn's score; 0 is no crew."""
         return normalised(enumerate(self._play.outcomes(self._kept).sum(axis=0)[:, 0]))
@@ -73,7 +78,7 @@ class PointsPlay:
         return normalised([(0, faces[-1]), *crews])
 
     def choices(self, cargo: Sequence[int], rolls_left: int) -> dict[Throw, Fraction]:
-        """Each set of dice that may be kept, best first, with the mean score that follows."""
+        """Each set of dice that may be kept, best first, with the mean score under best play."""
         return self._play.ranked(self._play.points, cargo, rolls_left)
 
     def policy(self, roll: int, cargo: Integers, _turns: Integers) -> NDArray[np.bool_]:
@@ -87,3 +92,21 @@ def play_for_points(game: Game, reroll: str = "any") -> PointsPlay:
     check_size(game, reroll)
     play = CargoPlay(game, reroll)
     return PointsPlay(play, play.kept_for_points)
+
+
+def evaluate(game: Game, policy: PlainPolicy) -> PointsPlay:
+    """What a lone player scores, exactly, by keeping the dice that `policy(position)` returns."""
+    check_size(game, "any")
+    play = CargoPlay(game, "any")
+    number = {dice: at for at, dice in enumerate(play.hands.dice)}
+
+    def choice(cargo: Throw, rolls_left: int) -> Throw:
+        if not (cargo and rolls_left):
+            return cargo
+        return ask(policy, Position(cargo, rolls_left, limit=game.rolls))
+
+    kept = [
+        [number[choice(cargo, rolls_left)] for cargo in play.hands.cargoes]
+        for rolls_left in reversed(range(game.rolls))
+    ]
+    return PointsPlay(play, np.array(kept)[..., None])

@@ -73,7 +73,7 @@ def _followers(play: CargoPlay, players: int) -> _Followers:
     return table
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Round:
     """A solved round. Between equally good choices a player keeps the most dice, then the highest.
 
@@ -86,6 +86,10 @@ class Round:
     first_sets_rolls: bool
     _first: _Seat
     _rest: dict[int, _Followers]  # by limit
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{float(share):.2%}" for share in self.seat_shares)
+        return f"<Round: the seats take {shares} of the pot>"
 
     @cached_property
     def seat_shares(self) -> list[Fraction]:
@@ -206,7 +210,7 @@ def play_to_win(
     """Solve a round. With `first_sets_rolls`, nobody rolls more often than the first player."""
     check_round(game, players, reroll, first_sets_rolls)
     limits = range(1, game.rolls + 1) if first_sets_rolls else [game.rolls]
-    plays = {n: CargoPlay(game.model_copy(update={"rolls": n}), reroll) for n in limits}
+    plays = {n: CargoPlay(game.changed(rolls=n), reroll) for n in limits}
     rest = {limit: _followers(play, players) for limit, play in plays.items()}
     pot = rest[game.rolls].pot[1]
     after = [rest[roll if first_sets_rolls else game.rolls] for roll in range(1, game.rolls + 1)]

@@ -1,0 +1,93 @@
+"""The simulators, and policies written for one position at a time."""
+
+import numpy as np
+import pytest
+from crew_twins import small_games
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analysis import ship_captain_crew as crew
+from analysis.core.errors import InputError
+
+USUAL = crew.Game()
+
+
+def keep_the_high_dice(position):
+    if position.rolls_left > 1:
+        return [face for face in position.cargo if face >= 3]
+    return [face for face in position.cargo if face >= 2]
+
+
+def test_a_seed_gives_the_turns_that_it_gave_in_the_first_release():
+    turns = crew.simulate_turns(USUAL, 150_000, 7, crew.play_for_points(USUAL).policy)
+    assert turns.crew_on.counts == {0: 68755, 1: 23699, 2: 29845, 3: 27701}
+    assert [turns.score.counts[score] for score in (2, 7, 12)] == [1414, 10936, 5272]
+
+
+def test_a_seed_gives_the_rounds_that_it_gave_in_the_first_release():
+    policy = crew.play_to_win(USUAL, 3, first_sets_rolls=True).policy
+    rounds = crew.simulate_rounds(USUAL, 3, policy, 120_000, 7, first_sets_rolls=True)
+    assert [share.successes for share in rounds.seat_shares] == pytest.approx(
+        [44854.5, 37104.5, 38041], abs=1e-6
+    )
+    assert (rounds.holds_up[9].successes, rounds.holds_up[9].trials) == (1914, 2848)
+
+
+@given(small_games(most_dice=5))
+def test_a_policy_with_a_plain_if_scores_what_evaluate_says(game):
+    exact = crew.evaluate(game, keep_the_high_dice)
+    assert crew.simulate_turns(game, 4000, 1, keep_the_high_dice).score.agrees_with(exact.scores)
+    assert exact.expected_score <= crew.play_for_points(game).expected_score
+
+
+@given(small_games())
+def test_best_play_as_a_plain_policy_is_best_play(game):
+    best = crew.play_for_points(game)
+
+    def policy(position):
+        return next(iter(best.choices(position.cargo, position.rolls_left)))
+
+    assert crew.evaluate(game, policy).scores == best.scores
+    assert crew.simulate_turns(game, 500, 2, policy) == crew.simulate_turns(
+        game, 500, 2, best.policy
+    )
+
+
+@given(small_games(most_dice=3, most_sides=3), st.integers(1, 4), st.booleans())
+def test_a_plain_policy_sees_the_true_position_in_a_round(game, players, variant):
+    solved = crew.play_to_win(game, players, first_sets_rolls=variant)
+
+    def rounds(policy):
+        return crew.simulate_rounds(game, players, policy, 300, 3, first_sets_rolls=variant)
+
+    assert rounds(lambda position: next(iter(solved.choices(*position)))) == rounds(solved.policy)
+
+
+def test_a_wrapped_policy_for_arrays_still_gets_arrays():
+    best = crew.play_for_points(USUAL)
+    wrapped = crew.simulate_turns(USUAL, 500, 2, lambda *arrays: best.policy(*arrays))
+    assert wrapped == crew.simulate_turns(USUAL, 500, 2, best.policy)
+
+
+@pytest.mark.parametrize("reply", [None, True, np.True_, 5, [7], "stay", [6, 6, 6]])
+def test_a_policy_must_return_dice_that_it_holds(reply):
+    with pytest.raises(InputError, match="list of the dice to keep"):
+        crew.evaluate(USUAL, lambda position: reply)
+
+
+def test_more_simulations_than_could_finish_are_refused():
+    with pytest.raises(InputError, match="from 1 to 62,500,000 with so many dice and rolls"):
+        crew.simulate_turns(crew.Game(dice=12, rolls=20), 10**9, 1)
+
+
+def test_results_print_briefly():
+    game = crew.Game(dice=6, rolls=20)
+    table = crew.play_to_win(game, 3)
+    results = [
+        crew.by_chain(game),
+        crew.play_for_points(game),
+        table,
+        crew.simulate_turns(game, 100, 1),
+        crew.simulate_rounds(game, 3, table.policy, 100, 1),
+    ]
+    assert max(len(repr(result)) for result in results) < 100
