@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch import Rules
-from analysis.zilch.turn.menus import menus
+from analysis.zilch.turn.pools import pools
 
 Table = tuple[Integers, Integers, Integers, Integers, Floats, Floats]
 
@@ -54,10 +54,10 @@ def _solve(menu: Table, least: int, target: int) -> Floats:
 
 def solve(rules: Rules) -> Floats:
     """The win chance of every pair of scores, in units."""
-    menu = menus(rules)
+    menu = pools(rules).menus
     options = [
         sorted(set(zip(*pair, strict=True)))
-        for pair in zip(menu.points.T, menu.left.T, strict=True)
+        for pair in zip(menu.points.T, menu.leads_to.T, strict=True)
     ]
     starts = np.cumsum([0, *map(len, options)])
     points, left = np.concatenate(options).T.copy()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from analysis.report.show import say, table
 from analysis.report.words import count, decimals, dice, faces, listing, number, plain
 from analysis.zilch import Rules
-from analysis.zilch.rules import NOTHING
+from analysis.zilch.combinations import NOTHING
 from analysis.zilch.turn.advice import Choice
 
 

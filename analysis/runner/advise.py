@@ -9,9 +9,9 @@ from analysis.core.errors import InputError
 from analysis.core.tables import column_key
 from analysis.core.values import read_whole, refuse
 from analysis.report.words import decimals, faces, number, pct
+from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.game.match import check_scores
-from analysis.zilch.rules import MAX_POINTS
-from analysis.zilch.scoring import as_throw
+from analysis.zilch.rolls import as_roll
 
 
 def _whole(flag: str, value: str, most: int = MAX_POINTS) -> int:
@@ -27,7 +27,7 @@ def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
     roll = " ".join(part.strip(",") for part in args.roll)
     turn, rules_name, me, them, zilches = args.turn, args.rules, args.me, args.them, args.zilches
     rules = zilch.load_rules(rules_name, **{column_key(k): v for k, v in overrides.items()})
-    throw, held = as_throw(rules, roll), _whole("--turn", turn)
+    throw, held = as_roll(rules, roll), _whole("--turn", turn)
     rules.steps(held, "--turn")
     lines = [f"{rules.name}: rolled {faces(throw)} with {held:,} in the turn so far."]
     if (me is None) != (them is None):

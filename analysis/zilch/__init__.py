@@ -6,26 +6,22 @@ solve_turn(rules).expected_points
 solve_match(rules).win_probability(8000, 9500)
 """
 
+from analysis.zilch.exact import example_roll, p_one_or_five, p_score, throw_chances, throw_scores
 from analysis.zilch.game.advice import advise_to_win
 from analysis.zilch.game.match import solve_match
 from analysis.zilch.game.simulate import simulate_games
 from analysis.zilch.game.versus import Rival, head_to_head
 from analysis.zilch.rolling import simulate_throws
 from analysis.zilch.rules import Rules, bundled_rules, load_rules
-from analysis.zilch.scoring import (
-    best_score,
-    example_roll,
-    keeps,
-    p_one_or_five,
-    p_score,
-    throw_chances,
-    throw_scores,
-)
+from analysis.zilch.scoring import best_score, keeps
 from analysis.zilch.turn.advice import advise
+from analysis.zilch.turn.capped import solve_capped_turn
 from analysis.zilch.turn.card import strategy_card
-from analysis.zilch.turn.policy import Position, evaluate
+from analysis.zilch.turn.long_run import long_run
+from analysis.zilch.turn.outcome import evaluate
+from analysis.zilch.turn.policy import Position
 from analysis.zilch.turn.simulate import simulate_turns
-from analysis.zilch.turn.solve import long_run, solve_turn
+from analysis.zilch.turn.solve import solve_turn
 
 __all__ = [
     "Position",
@@ -46,6 +42,7 @@ __all__ = [
     "simulate_games",
     "simulate_throws",
     "simulate_turns",
+    "solve_capped_turn",
     "solve_match",
     "solve_turn",
     "strategy_card",

@@ -14,18 +14,12 @@ from analysis.core.values import (
     read_flag,
     whole,
 )
+from analysis.zilch.combinations import MAX_POINTS
+from analysis.zilch.dice import MAX_DICE, read_dice_set, read_weights, read_wild
 from analysis.zilch.game.board import check_match
 from analysis.zilch.game.match import check_scores
-from analysis.zilch.rules import (
-    ENDINGS,
-    MAX_DICE,
-    MAX_POINTS,
-    Rules,
-    load_rules,
-    read_score,
-    read_weights,
-)
-from analysis.zilch.scoring import as_throw, read_roll
+from analysis.zilch.rolls import as_roll, read_roll
+from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
 from analysis.zilch.turn.horizon import check_turn
 
 MAX_GAMES = 1_000_000
@@ -48,7 +42,9 @@ class ThrowParameters(Simulated):
     ending: Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
     forced_hot_dice: Annotated[bool | None, optional(read_flag)]
     zilch_penalty: OptionalPoints
-    roll: Annotated[tuple[int, ...], BeforeValidator(read_roll)]
+    dice_set: Annotated[tuple[str, ...] | None, optional(read_dice_set)] = None
+    wild: Annotated[tuple[int, ...] | None, optional(read_wild)] = None
+    roll: Annotated[tuple[int | str, ...], BeforeValidator(read_roll)]
 
     @cached_property
     def house_rules(self) -> Rules:
@@ -60,7 +56,9 @@ class ThrowParameters(Simulated):
 
     @model_validator(mode="after")
     def _fits_the_rules(self) -> Self:
-        as_throw(self.house_rules, self.roll or [1])
+        rules = self.house_rules
+        if self.roll:
+            as_roll(rules, self.roll)
         return self
 
 

@@ -4,16 +4,18 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Annotated, Any, Self
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from analysis.core.dice import Throw
-from analysis.core.errors import InputError, quoted, suggest
+from analysis.core.errors import InputError, quoted
 from analysis.core.files import bundled, locate, read_document
 from analysis.core.tables import column_key
 from analysis.core.values import (
@@ -23,64 +25,40 @@ from analysis.core.values import (
     Text,
     as_number,
     one_of,
-    read_list,
-    read_map,
-    read_whole,
+    optional_whole,
     refuse,
     whole,
 )
+from analysis.zilch.combinations import (
+    MAX_POINTS,
+    NOTHING,
+    impossible,
+    read_combinations,
+    spelt_out,
+)
+from analysis.zilch.dice import (
+    FAIR,
+    MAX_DICE,
+    WILD,
+    Die,
+    Kind,
+    Pool,
+    find_die,
+    make_die,
+    read_dice_set,
+    read_kinds,
+    read_weights,
+    read_wild,
+)
 
-MAX_DICE = 10
-MAX_SIDES = 9
-MAX_POINTS = 1_000_000_000
-
-# A named combination is so many dice of one face, so many of another, and so on.
-PATTERNS = {
-    "three_pairs": (2, 2, 2),
-    "four_and_pair": (4, 2),
-    "two_triples": (3, 3),
-    "full_house": (3, 2),
-    "four_of_a_kind": (4,),
-    "five_of_a_kind": (5,),
-    "six_of_a_kind": (6,),
-}
-NOTHING = "nothing"
 ENDINGS = ("first", "final_round")
+MAX_THROWS = 1_000_000  # different throws of a mixed set, or of any part of it
 
-
-def read_weights(value: object) -> tuple[float, ...]:
-    numbers = [as_number(item) for item in read_list(value)]
-    weights = [number for number in numbers if number is not None and 0 <= number <= 10**6]
-    if len(weights) < len(numbers) or not 2 <= len(weights) <= MAX_SIDES or not any(weights):
-        raise ValueError(f"2 to {MAX_SIDES} numbers from 0 to 1,000,000, one a face, not all 0")
-    return tuple(map(float, weights))
+_THE_DICE = ("dice", "weights", "wild", "dice_set", "die")  # the settings that describe them
 
 
 def read_score(value: object) -> dict[str, int]:
-    score: dict[str, int] = {}
-    for written, points in read_map(value, "{1: 100, 222: 200, three_pairs: 750}").items():
-        faces = re.sub(r"[\s,_-]", "", written)
-        key = "".join(sorted(faces)) if re.fullmatch("[0-9]+", faces) else column_key(written)
-        if re.fullmatch(r"\d *- *\d", written) and int(key[1]) - int(key[0]) > 1:
-            run = "".join(map(str, range(int(key[0]), int(key[1]) + 1)))
-            raise InputError(f"score: write {written} as {run} for a run, or {key} for two dice.")
-        if points == "":
-            raise InputError(f"score: {written} has no points. Write 2500, say, with no comma.")
-        if key in Rules.model_fields:
-            raise InputError(f"{key} is a setting, not a combination: move it above [score].")
-        if not re.fullmatch("[0-9]+", key) and key not in [*PATTERNS, NOTHING]:
-            raise InputError(
-                f"score: {quoted(written)} is not a named combination. "
-                f"{suggest(key, [*PATTERNS, NOTHING])} "
-                "Write each triple or straight as its faces, like 222 or 123456."
-            )
-        if key in score:
-            raise InputError(f"score: the combination {key} is listed twice.")
-        try:
-            score[key] = read_whole(points, 0, MAX_POINTS)
-        except ValueError as allowed:
-            raise refuse(f"score: {written}", points, str(allowed)) from None
-    return score
+    return read_combinations(value, Rules.model_fields)
 
 
 def _read_format(value: object) -> int:
@@ -108,15 +86,59 @@ class Rules(Checked):
     forced_hot_dice: Flag = False
     zilch_penalty: Points = 0
     zilch_run: Annotated[int, whole(1, 10)] = 3
+    lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
+    wild: Annotated[tuple[int, ...], BeforeValidator(read_wild)] = ()
+    dice_set: Annotated[tuple[str, ...], BeforeValidator(read_dice_set)] = ()
+    die: Annotated[dict[str, Kind], BeforeValidator(read_kinds), AfterValidator(FrozenMap)] = (
+        FrozenMap()
+    )
     score: Annotated[dict[str, int], BeforeValidator(read_score), AfterValidator(FrozenMap)]
 
     def __hash__(self) -> int:
-        return hash((self.dice, self.weights, frozenset(self.score.items())))
+        return hash((self.dice, self.weights, self.dice_set, self.score))
+
+    def __repr__(self) -> str:
+        return f"<Rules: {self.name}, {self.dice} dice, to {self.target:,}>"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_set_counts_its_dice(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        try:
+            names = read_dice_set(settings.get("dice_set"))
+            known = [FAIR, *read_kinds(settings.get("die"))] if names else []
+        except ValueError:
+            return settings  # the field's own check gives the message
+        if not names:
+            return settings
+        found = [find_die(name, known, "dice_set") for name in names]
+        return {"dice": len(names)} | settings | {"dice_set": found}
+
+    @model_validator(mode="after")
+    def _describes_its_dice_once(self) -> Self:
+        if self.dice_set and self.dice != len(self.dice_set):
+            raise InputError(
+                f"dice = {self.dice}, but dice_set names {len(self.dice_set)}. "
+                "Leave dice out, and name each die in dice_set."
+            )
+        if self.dice_set and (self.wild or len(set(self.weights)) > 1):
+            setting = "wild" if self.wild else "weights"
+            raise InputError(
+                f"{setting} is for identical dice, and cannot go with a dice_set. "
+                f"Give each kind of die its {setting} under [die.NAME]."
+            )
+        counts = Counter(self.all_dice).values()
+        throws = math.prod(math.comb(count + self.sides, count) for count in counts)
+        if throws > MAX_THROWS:
+            raise InputError(
+                f"dice_set: these dice make {throws:,} different throws, past the limit of "
+                f"{MAX_THROWS:,}. Use fewer dice, or fewer kinds."
+            )
+        return self
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         for key in self.score:
-            if reason := _impossible(key, self.dice, self.sides):
+            if reason := impossible(key, self.dice, self.sides):
                 raise InputError(f"score: {key} can never be thrown, as it needs {reason}.")
         if (
             self.extra_dice != "none"
@@ -124,43 +146,104 @@ class Rules(Checked):
             and not any(re.fullmatch(r"(\d)\1\1", key) for key in self.score)
         ):
             raise InputError("extra_dice builds on three of a kind, and none is listed, like 222.")
-        throwable = (all(self.weights[face - 1] for face in dice) for dice in self.combinations())
-        if not any(throwable) and not self.score.get(NOTHING):
+        if not any(map(self._might_show, self.combinations())) and not self.score.get(NOTHING):
             raise InputError(
                 "score: no throw can score. List a combination that the dice can show."
             )
         return self
 
+    def _might_show(self, faces: Throw) -> bool:
+        shown = {die.counts_as(face) for die in self.all_dice for face in die.faces}
+        if WILD in shown and len(faces) > 1:
+            return not shown.isdisjoint(faces)
+        return shown.issuperset(faces)
+
+    @cached_property
+    def all_dice(self) -> tuple[Die, ...]:
+        """Each die in play, in the order of `dice_set`."""
+        if not self.dice_set:
+            return (make_die(FAIR, self.weights, self.wild, len(self.weights)),) * self.dice
+        kinds = {name: self.die.get(name, Kind()) for name in self.dice_set}
+        weights = {name: kind.weights or self.weights for name, kind in kinds.items()}
+        sides = max(map(len, weights.values()))
+        return tuple(
+            make_die(name, weights[name], kinds[name].wild, sides) for name in self.dice_set
+        )
+
+    @cached_property
+    def kinds(self) -> dict[str, Die]:
+        """The different dice in play, by name, in alphabetical order."""
+        return {die.name: die for die in sorted(self.all_dice)}
+
+    @property
+    def mixed(self) -> bool:
+        """Whether the dice are of more than one kind."""
+        return len(self.kinds) > 1
+
+    @cached_property
+    def pools(self) -> dict[Pool, int]:
+        """Every choice of dice from the set, numbered from none to all of them, by size.
+
+        With identical dice, pool n is n dice.
+        """
+        names = sorted(die.name for die in self.all_dice)
+        found = [pool for size in range(self.dice + 1) for pool in combinations(names, size)]
+        return {pool: number for number, pool in enumerate(dict.fromkeys(found))}
+
+    def pool(self, dice: int | Iterable[str]) -> Pool:
+        """Some of the dice: those named, or for a number, the first so many of `dice_set`."""
+        if not isinstance(dice, Iterable):
+            if not 1 <= dice <= self.dice:
+                raise refuse("dice", dice, f"from 1 to {self.dice} under these rules")
+            return tuple(sorted(die.name for die in self.all_dice[:dice]))
+        pool = tuple(sorted(find_die(name, self.kinds, "dice") for name in read_dice_set(dice)))
+        if not self.pools.get(pool):
+            raise refuse("dice", list(pool), f"some of {', '.join(self.pool(self.dice))}")
+        return pool
+
     @property
     def sides(self) -> int:
-        return len(self.weights)
+        return len(self.all_dice[0].weights)
+
+    @property
+    def whole_weights(self) -> list[int]:
+        """The weights of identical dice, as the smallest whole numbers in the same proportion."""
+        if self.mixed:
+            raise InputError("dice_set: a mixed set has no one list of weights. See `all_dice`.")
+        return list(self.all_dice[0].weights)
 
     @cached_property
     def unit(self) -> int:
         """Every score is a multiple of this."""
         return math.gcd(*self.score.values())
 
+    @property
+    def floor(self) -> int:
+        """The score below which a penalty takes nobody."""
+        if not self.zilch_penalty:
+            return 0
+        return -5 * self.zilch_penalty if self.lowest_score is None else self.lowest_score
+
     @cached_property
-    def whole_weights(self) -> list[int]:
-        """The weights as the smallest whole numbers in the same proportion."""
-        exact = [Fraction(str(weight)) for weight in self.weights]
-        scale = math.lcm(*(weight.denominator for weight in exact))
-        scaled = [int(weight * scale) for weight in exact]
-        return [weight // math.gcd(*scaled) for weight in scaled]
+    def throwing(self) -> "Rules":
+        """Only the settings that decide a throw, so that what follows from them is cached once."""
+        names = [*_THE_DICE, "extra_dice", "score"]
+        return Rules(**{name: getattr(self, name) for name in names})
 
     def combinations(self) -> dict[Throw, int]:
         """Every scoring set of faces, shorthands spelt out. Listed faces outrank a shorthand."""
-        listed = {tuple(map(int, key)): pts for key, pts in self.score.items() if key.isdigit()}
-        found = dict(self._extra_dice(listed))
-        for name in self.score.keys() & PATTERNS.keys():
-            found |= dict.fromkeys(_matching(PATTERNS[name], self.sides), self.score[name])
-        return {faces: points for faces, points in sorted((found | listed).items()) if points}
+        return spelt_out(self.score, self.extra_dice, self.dice, self.sides)
 
-    def _extra_dice(self, listed: Mapping[Throw, int]) -> Iterator[tuple[Throw, int]]:
-        for face in range(1, self.sides + 1) if self.extra_dice != "none" else ():
-            for extra in range(1, self.dice - 2):
-                times = 2**extra if self.extra_dice == "double" else 1 + extra
-                yield (face,) * (3 + extra), listed.get((face,) * 3, 0) * times
+    def least_bank(self, score: ArrayLike = 1) -> NDArray[np.int64]:
+        """The least turn total that a player on `score` may bank. From 0 down, they must open."""
+        return np.maximum(self.min_bank, self.opening * (np.asarray(score) <= 0))
+
+    def may_bank(
+        self, left: ArrayLike, total: ArrayLike, score: ArrayLike = 1
+    ) -> NDArray[np.bool_]:
+        """Whether a player on `score` may bank a turn's `total`, with `left` dice to roll."""
+        must_roll = (np.asarray(left) == self.dice) & self.forced_hot_dice
+        return ~must_roll & (np.asarray(total) >= self.least_bank(score))
 
     def steps(self, points: int, name: str) -> int:
         """`points` counted in units; `name` is what to call it if no play can reach it."""
@@ -177,35 +260,24 @@ class Rules(Checked):
     def changed(self, **settings: Any) -> Self:
         """These rules with other settings. `score` adds combinations, or removes those set to 0.
 
-        Combinations that fewer dice or sides put out of reach are dropped.
+        Combinations that fewer dice or sides put out of reach are dropped. A `dice_set` replaces
+        the dice, whatever they were.
         """
         added = read_score(settings.pop("score", {}))
-        # Read the new size by way of the least rules that are valid at any size.
-        sized = {name: settings.get(name, getattr(self, name)) for name in ("dice", "weights")}
-        size = Rules(**sized, score={NOTHING: 1})
-        kept = {k: v for k, v in self.score.items() if not _impossible(k, size.dice, size.sides)}
-        return super().changed(**settings, score=kept | added)
-
-
-def _matching(pattern: tuple[int, ...], sides: int) -> set[Throw]:
-    return {
-        tuple(face for face, count in zip(faces, counts, strict=True) for _ in range(count))
-        for faces in combinations(range(1, sides + 1), len(pattern))
-        for counts in permutations(pattern)
-    }
-
-
-def _impossible(key: str, dice: int, sides: int) -> str:
-    """What the combination `key` needs and these dice lack; empty if it can be thrown."""
-    if key == NOTHING:
-        return ""
-    needed = sum(PATTERNS[key]) if key in PATTERNS else len(key)
-    if needed > dice:
-        return f"{needed} dice and there are {dice}"
-    if key in PATTERNS:
-        return f"more than {sides} different faces" if len(PATTERNS[key]) > sides else ""
-    strange = [face for face in key if not 1 <= int(face) <= sides]
-    return f"a {strange[0]} and the faces are 1 to {sides}" if strange else ""
+        the_dice = {name: getattr(self, name) for name in _THE_DICE}
+        if settings.get("dice_set"):  # it takes the place of these three
+            the_dice |= {"weights": [1] * len(self.weights), "wild": ()}
+            del the_dice["dice"]
+        the_dice |= {name: settings.pop(name) for name in _THE_DICE if name in settings}
+        # Read the new dice by way of the least rules that are valid for any.
+        size = Rules(**the_dice, score={NOTHING: 1})
+        kept = {
+            key: points
+            for key, points in self.score.items()
+            if not impossible(key, size.dice, size.sides)
+        }
+        the_dice = {name: getattr(size, name) for name in _THE_DICE}
+        return super().changed(**settings, **the_dice, score=kept | added)
 
 
 def load_rules(name_or_path: str | os.PathLike[str] = "article", **overrides: Any) -> Rules:

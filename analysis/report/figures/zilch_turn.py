@@ -13,7 +13,7 @@ from analysis.report.figures.zilch_card import strategy_card as strategy_card
 from analysis.report.words import count, dice, pct
 from analysis.report.zilch_words import points, summary
 from analysis.zilch import Rules
-from analysis.zilch.turn.policy import Outcome
+from analysis.zilch.turn.outcome import Outcome
 
 
 @chart("A map of what rolling gains over banking, by turn total and dice left")

@@ -10,7 +10,7 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
 from analysis.zilch.turn.horizon import horizon
-from analysis.zilch.turn.menus import Menus, menus
+from analysis.zilch.turn.pools import Menus, Pools, pools
 
 LANES = 16
 MAX_STEPS = 2_000  # from 0 to the target
@@ -42,9 +42,9 @@ class Board(NamedTuple):
     chance: Floats
 
 
-def match_menus(rules: Rules) -> Menus:
+def match_pools(rules: Rules) -> Pools:
     """With a final round, fewer points can be better: reaching the target starts that round."""
-    return menus(rules, every_keep=rules.ending == "final_round")
+    return pools(rules, every_keep=rules.ending == "final_round")
 
 
 def work(rules: Rules) -> float:
@@ -52,7 +52,7 @@ def work(rules: Rules) -> float:
     target, reach = rules.steps_to(rules.target), horizon(rules).steps
     totals = reach / 2 + target / 4 if rules.ending == "final_round" else target / 2
     totals = max(min(totals, reach), rules.steps_to(rules.min_bank))
-    return target**2 * totals * len(match_menus(rules).chance)
+    return target**2 * totals * len(match_pools(rules).menus.chance)
 
 
 def check_match(rules: Rules) -> None:
@@ -69,7 +69,7 @@ def check_match(rules: Rules) -> None:
             f"steps of {rules.unit}, and the limits are {MAX_STEPS:,} steps and {MAX_WORK:.0e} "
             "menus a pass. Lower the target, or use rounder scores or fewer dice."
         )
-    survival = horizon(rules).survival[:, rules.dice]
+    survival = horizon(rules).survival[:, -1]
     for name, least in ("min_bank", rules.min_bank), ("opening", rules.opening):
         if survival[min(max(1, rules.steps_to(least)), len(survival) - 1)] < LEAST_CHANCE_TO_BANK:
             raise InputError(
@@ -79,36 +79,29 @@ def check_match(rules: Rules) -> None:
 
 
 def lay_out(rules: Rules) -> Board:
-    menu, target = match_menus(rules), rules.steps_to(rules.target)
+    menu, target = match_pools(rules).menus, rules.steps_to(rules.target)
     least = np.array([max(1, rules.steps_to(max(rules.min_bank, o))) for o in (rules.opening, 0)])
-    escape = 1.0
-    if rules.forced_hot_dice:
-        first = menu.chance * (menu.thrown == rules.dice)
-        hot = (menu.left == rules.dice).all(axis=0)
-        escape = float(first[~hot].sum() / (1 - first[hot].sum()))
+    escape = match_pools(rules).escape
     chase = np.zeros((2, 1))
     if rules.ending == "final_round":
-        chase = _chase(rules, least, escape)
+        chase = _chase(rules, least)
     return Board(
-        *(rules.dice, target, menu.longest, rules.forced_hot_dice, escape),
+        *(menu.whole_set, target, menu.longest, rules.forced_hot_dice, escape),
         *(min(1e-11, 2e-9 / target), least, chase, _tops(rules, least, chase), menu.zilch),
         *_nodes(menu),
     )
 
 
-def _chase(rules: Rules, least: Integers, escape: float) -> Floats:
+def _chase(rules: Rules, least: Integers) -> Floats:
     """The best chance that one turn makes up each deficit, a tie counting half."""
-    menu = match_menus(rules)
-    weights, pad, reach = menu.weights(), menu.longest, horizon(rules).steps + int(least.max())
+    table = match_pools(rules.changed(min_bank=0))
+    reach = horizon(rules).steps + int(least.max())
 
     def by_points_to_go(at_zero: float) -> Floats:
-        value = np.ones((pad + reach + 1, rules.dice + 1))  # row pad + r has r points to go
-        value[:, rules.dice] = escape
-        may_stop = (np.arange(rules.dice + 1) < rules.dice) | (not rules.forced_hot_dice)
-        for row in range(pad, len(value)):
-            roll = value[row - menu.points, menu.left].max(axis=0) @ weights
-            value[row] = np.maximum(roll, at_zero * may_stop) if row == pad else roll
-        return value[pad:, rules.dice]
+        prizes = np.concatenate([np.zeros(reach), [at_zero, 1.0]])
+        rolling = table.play_for(prizes)[reach::-1, -1]
+        rolling[0] = max(rolling[0], at_zero * table.free[-1])
+        return rolling
 
     # A player who must bank more than the deficit wins outright on getting there.
     may_tie, outright, deficit = by_points_to_go(0.5), by_points_to_go(1.0), np.arange(reach + 1)
@@ -117,7 +110,7 @@ def _chase(rules: Rules, least: Integers, escape: float) -> Floats:
 
 def _tops(rules: Rules, least: Integers, chase: Floats) -> Integers:
     """The first total at which the chance of getting there, times what is left to gain, is tiny."""
-    target, survival = rules.steps_to(rules.target), horizon(rules).survival[:, rules.dice]
+    target, survival = rules.steps_to(rules.target), horizon(rules).survival[:, -1]
     scores, most_chase = np.arange(target), chase.max(axis=0)
     totals = np.arange(len(survival))
     # For each lead at the start of the turn, the first total that will do once past the target.
@@ -130,7 +123,9 @@ def _tops(rules: Rules, least: Integers, chase: Floats) -> Integers:
 
 def _nodes(menu: Menus) -> tuple[Integers, Integers, Integers, Floats]:
     """Replace the commonest pairs of options by nodes until every menu is one pair."""
-    remaining = [set(options) for options in (menu.points * len(menu.zilch) + menu.left).T.tolist()]
+    remaining = [
+        set(options) for options in (menu.points * len(menu.zilch) + menu.leads_to).T.tolist()
+    ]
     pairs = [(0, 0)]
     while long := [options for options in remaining if len(options) > 2]:
         holders = defaultdict(list)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
-from analysis.zilch.game.board import LANES, Board, check_match, lay_out, match_menus, work
+from analysis.zilch.game.board import LANES, Board, check_match, lay_out, match_pools, work
 from analysis.zilch.game.wavefront import aligned, fill
 from analysis.zilch.rules import Rules
 from analysis.zilch.turn.horizon import horizon
@@ -53,12 +53,11 @@ class Match:
         """
         check_scores(self.rules, my_score, their_score)
         me, them = (np.array([score // self.rules.unit]) for score in (my_score, their_score))
-        start, menu = self.rules.steps(total, "turn_points"), match_menus(self.rules)
+        start, menu = self.rules.steps(total, "turn_points"), match_pools(self.rules).menus
         top = rows + horizon(self.rules).steps + int(self.board.least.max())
         table, lost = self._sweep(me, them, start, top)
-        worth, weights = table[:, :, 0], menu.weights()
-        best = [worth[row + menu.points, menu.left].max(axis=0) @ weights for row in range(rows)]
-        chances = np.array(best) + menu.zilch * lost[0]
+        worth = table[:, :, 0]
+        chances = menu.roll(worth, np.arange(rows)) + menu.zilch * lost[0]
         chances[:, 0] = worth[:rows, 0]
         return chances
 
@@ -83,7 +82,7 @@ class Match:
 
     def player(self, my_scores: Integers, their_scores: Integers) -> Policy:
         """Perfect play for one turn of each of many games; see `simulate_games`."""
-        unit, width = self.rules.unit, self.rules.dice + 1
+        unit, width = self.rules.unit, self.board.dice + 1
         scores = np.stack([my_scores, their_scores]) // unit
         pairs, pair_of = np.unique(scores, axis=1, return_inverse=True)
         tops = self.tops(*pairs)
@@ -96,7 +95,7 @@ class Match:
         def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
             pair, each = pair_of[position.game], np.arange(len(position.game))
             row = np.minimum((position.total + position.points) // unit, rows - 1)
-            value = worth[row, position.left, pair]
+            value = worth[row, position.pool, pair]
             keep = value.argmax(axis=0)
             return keep, worth[row[keep, each], 0, pair] >= value[keep, each]
 

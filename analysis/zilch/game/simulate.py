@@ -24,9 +24,8 @@ def simulate_games(rules: Rules, first: Player, second: Player, games: int, seed
         scores, live, seat = np.zeros((2, size), dtype=np.int64), np.arange(size), 0
         while len(live):
             mine, theirs = scores[seat, live], scores[1 - seat, live]
-            opening = rules.opening * (mine == 0)
             policy = (first, second)[seat](mine, theirs)
-            scores[seat, live] += play_turns(rules, policy, opening, final_round, rng)
+            scores[seat, live] += play_turns(rules, policy, mine, final_round, rng)
             live = live[(theirs if final_round else scores[seat, live]) < rules.target]
             seat = 1 - seat
         wins += float((1 + np.sign(scores[0] - scores[1])).sum()) / 2

@@ -10,7 +10,8 @@ from analysis.core.estimate import Floats, Integers
 from analysis.zilch.game.board import LANES, work
 from analysis.zilch.game.match import Match
 from analysis.zilch.game.wavefront import progress
-from analysis.zilch.turn.policy import Policy, Position, evaluate, may_bank
+from analysis.zilch.turn.outcome import evaluate
+from analysis.zilch.turn.policy import Policy, Position
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Rival:
             choice = self.policy(position)
             if self.opening_policy:
                 choice = _where(mine == 0, self.opening_policy(position), choice)
-            finish = may_bank(rules, position.left, totals, rules.opening * (mine == 0))
+            finish = rules.may_bank(position.left, totals, mine)
             finish &= mine + totals >= rules.target
             choice = _where(finish.any(axis=0), (finish.argmax(axis=0), True), choice)
             return _where(last_turn[position.game], chase(position), choice) if chase else choice

@@ -7,9 +7,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.turn.menus import menus
-from analysis.zilch.turn.policy import Position, decide, follow
+from analysis.zilch.turn.outcome import follow, positions
+from analysis.zilch.turn.policy import Position, decide
+from analysis.zilch.turn.pools import pools
 from analysis.zilch.turn.solve import Turn
 
 _POSITIONS = 4_000  # the likeliest throws of a turn, on which the bonuses are tuned
@@ -36,7 +38,12 @@ class Card:
 
 def strategy_card(turn: Turn) -> Card:
     """The solved turn's banking totals, with the round bonuses that lose least against it."""
-    rules, (position, weight) = turn.rules, _likely_positions(turn)
+    rules = turn.rules
+    if rules.mixed:
+        raise InputError(
+            "A strategy card goes by the number of dice left, so it cannot serve a mixed dice_set."
+        )
+    position, weight = _likely_positions(turn)
 
     def worth(bonus: Integers) -> float:
         """The mean result of following the card for one decision, and best play after it."""
@@ -68,13 +75,12 @@ def _grain(turn: Turn) -> int:
 
 
 def _likely_positions(turn: Turn) -> tuple[Position, Floats]:
-    menu, unit = menus(turn.rules), turn.rules.unit
+    menu = pools(turn.rules).menus
     visits = [(total, rolling) for total, rolling, _, _ in follow(turn.rules, turn.policy)]
     visits = sorted(visits, key=lambda visit: -round(visit[1].sum(), 12))[:300]
     weight = np.array([rolling[menu.thrown] * menu.chance for _, rolling in visits])
     count = _POSITIONS * max(1, turn.rules.dice - 5)
     likeliest = np.argsort(-weight.round(12), axis=None, kind="stable")[:count]
     visit, number = np.unravel_index(likeliest, weight.shape)
-    totals = np.array([total for total, _ in visits])[visit] * unit
-    position = Position(menu.points[:, number] * unit, menu.left[:, number], totals, totals * 0)
-    return position, weight[visit, number]
+    totals = np.array([total for total, _ in visits])[visit]
+    return positions(turn.rules, menu, number, totals), weight[visit, number]

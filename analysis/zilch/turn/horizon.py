@@ -13,16 +13,20 @@ import numpy as np
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats
 from analysis.zilch.rules import Rules
-from analysis.zilch.turn.menus import Menus, menus
+from analysis.zilch.turn.pools import Menus, pools
 
 TOLERANCE = 1e-10  # in units of score, on the expected points of a turn
 MAX_STEPS = 1_000_000
 MAX_WORK = 3_000_000_000  # steps times options
 
 
-@dataclass(frozen=True, eq=False)
+class Unbounded(InputError):
+    """A turn that is endless, or too long to follow. It can still be played up to a target."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Horizon:
-    survival: Floats  # [gain, dice]: the best chance of gaining at least that much without a zilch
+    survival: Floats  # [gain, pool]: the best chance of gaining at least that much without a zilch
     most_gain: float  # no way of playing gains more than this on average, even if zilches are free
 
     @property
@@ -35,61 +39,88 @@ class Horizon:
         return float(self.survival[-1].max()) * self.most_gain
 
 
-def _one_cycle(menu: Menus, reward: Floats, at_hot_dice: float) -> Floats:
-    """[dice]: the best mean of `reward` plus `at_hot_dice`, up to a zilch or the next hot dice."""
-    dice = len(menu.zilch) - 1
-    value, weights = np.zeros(dice + 1), menu.weights()
-    for thrown in range(1, dice + 1):
-        after = np.where(menu.left == dice, at_hot_dice, value[menu.left])
-        value[thrown] = (reward + after).max(axis=0) @ weights[:, thrown]
+def _one_cycle(menu: Menus, at_hot_dice: float, *, plus_points: bool) -> Floats:
+    """[pool]: the best mean of `at_hot_dice`, and of any points, up to a zilch or hot dice."""
+    value = np.zeros(len(menu.size))
+    for _ in range(menu.size.max()):  # each pass settles the pools of one more die
+        value[menu.whole_set] = at_hot_dice
+        at_any_total = np.broadcast_to(value, (menu.longest + 1, len(value)))
+        value = menu.roll(at_any_total, np.array([0]), plus_points=plus_points)[0]
     return value
 
 
-def check_turn(rules: Rules) -> float:
-    """Refuse rules whose turn is endless or too long to solve; else bound its mean gain."""
-    menu = menus(rules)
-    hot_again = _one_cycle(menu, np.zeros(menu.points.shape), 1.0)[-1]
-    if hot_again > 1 - 1e-12:
-        raise InputError(
-            "Under these rules a player can always score with all the dice and roll again, so "
-            + ("a turn never ends" if rules.forced_hot_dice else "a turn is worth unboundedly much")
-            + ". Remove a combination or change the dice, so that a zilch is possible."
-        )
-    if rules.forced_hot_dice and (menu.left[:, menu.thrown == rules.dice] == rules.dice).all():
+def check_can_bank(rules: Rules) -> None:
+    if not pools(rules).escape:
         raise InputError(
             "Under these rules every keep uses all the dice, and forced_hot_dice then forbids "
             "banking, so nobody can ever score. Switch forced_hot_dice off, or add dice."
         )
-    cycle_gain = _one_cycle(menu, menu.points.astype(float), 0.0)
+
+
+def check_turn(rules: Rules) -> float:
+    """Refuse rules whose turn is endless or too long to solve; else bound its mean gain."""
+    menu = pools(rules).menus
+    hot_again = _one_cycle(menu, 1.0, plus_points=False)[menu.whole_set]
+    if hot_again > 1 - 1e-12:
+        raise Unbounded(
+            "Under these rules a player can always score with all the dice and roll again, so "
+            + ("a turn never ends" if rules.forced_hot_dice else "a turn is worth unboundedly much")
+            + ". Remove a combination or change the dice, so that a zilch is possible."
+        )
+    check_can_bank(rules)
+    cycle_gain = _one_cycle(menu, 0.0, plus_points=True)
     cycles = math.log(TOLERANCE) / math.log(hot_again) if hot_again else 1
-    _check_steps(rules, cycles * cycle_gain[-1] + menu.longest + rules.steps_to(rules.min_bank))
+    steps = cycles * cycle_gain[menu.whole_set] + menu.longest + rules.steps_to(rules.min_bank)
+    check_steps(rules, steps)
     return float(cycle_gain.max() / (1 - hot_again))
 
 
-def _check_steps(rules: Rules, steps: float) -> None:
-    limit = min(MAX_STEPS, MAX_WORK // menus(rules).points.size)
-    if steps > limit:
-        raise InputError(
+def step_limit(rules: Rules) -> int:
+    """The most totals that a turn may be followed for."""
+    return min(MAX_STEPS, MAX_WORK // int(pools(rules).menus.options.sum()))
+
+
+def check_steps(rules: Rules, steps: float) -> None:
+    if steps > step_limit(rules):
+        raise Unbounded(
             f"Under these rules a turn must be followed for {steps:,.0f} or more steps of "
-            f"{rules.unit} (the unit of the scores), past the limit of {limit:,}. "
+            f"{rules.unit} (the unit of the scores), past the limit of {step_limit(rules):,}. "
             "Use rounder scores, a lower min_bank, or rules with more zilches."
         )
 
 
-@lru_cache(maxsize=16)
 def horizon(rules: Rules) -> Horizon:
     """Follow the best chance of surviving until what lies beyond cannot matter."""
-    most_gain, menu = check_turn(rules), menus(rules)
-    width, pad, weights = rules.dice + 1, menu.longest, menu.weights()
-    block = int(menu.points.min())  # this many gains in a row do not depend on one another
-    offsets = (np.arange(block)[:, None] + pad - menu.points[:, None]) * width + menu.left[:, None]
-    table = np.ones((pad + 1, width))  # row pad + g is for a gain of g; up to 0 is certain
-    gain = 0
-    while table[pad + gain].max() * max(most_gain, 100) > TOLERANCE:
-        if pad + gain + block >= len(table):
-            _check_steps(rules, gain)
-            table = np.vstack([table, np.zeros((len(table) + block, width))])
-        after = table[gain + 1 :].ravel()[offsets]
-        table[pad + gain + 1 : pad + gain + 1 + block] = after.max(axis=0) @ weights
-        gain += block
-    return Horizon(table[pad : pad + gain + 1], most_gain)
+    return _horizon(rules.throwing, _most_gain(rules))
+
+
+_most_gain = lru_cache(maxsize=64)(check_turn)
+
+
+@lru_cache(maxsize=16)
+def _horizon(throwing: Rules, most_gain: float) -> Horizon:
+    negligible = TOLERANCE / max(most_gain, 100)
+    return Horizon(survival(throwing, step_limit(throwing) + 1, negligible), most_gain)
+
+
+def survival(rules: Rules, gains: int, negligible: float = 0.0) -> Floats:
+    """[gain, pool]: the best chance of gaining at least that much without a zilch.
+
+    It goes up to `gains`, or until every chance is `negligible`.
+    """
+    menu = pools(rules).menus
+    # Totals are counted back from the end of the table, whose last rows are for having got there.
+    table = np.ones((menu.longest + 1, len(menu.size)))
+    goal = len(table) - 1 - menu.longest  # the row for a gain of 0
+    block, gain = np.arange(menu.shortest), 0
+    while gain < gains and table[goal - gain].max() > negligible:
+        if goal - gain < len(block):
+            check_steps(rules, gain)
+            room = np.empty((len(table) + len(block), len(menu.size)))
+            table, goal = np.vstack([room, table]), goal + len(room)
+        gain += len(block)
+        first = goal - gain
+        table[first : first + len(block)] = menu.roll(table, first + block)
+    if negligible and gain >= gains:
+        check_steps(rules, gain)
+    return table[goal - gain : goal + 1][::-1]
