@@ -10,8 +10,14 @@ from typing import Any
 from analysis.core.errors import InputError, quoted, suggest
 
 MAX_BYTES = 5_000_000
+MAX_ROWS, MAX_COLUMNS = 20_000, 500  # of a table
 MAX_SETTINGS = 100_000  # characters of TOML or YAML
 MAX_DEPTH = 20  # of lists and maps within each other
+
+# What other alphabets turn into when taken for Windows-1252, and Western text does not hold.
+_GARBLED = re.compile(
+    r"[¡-ÿ]{3}|[ƒ‚ˆ‰˜‡¤¦¨¬¯¸]|[À-ÖØ-öø-ÿŠŒŽšœžŸ][¡-©±-³µ-¹¼-¿]|[A-Za-z][£¥±³¹¼-¿][a-z]"
+)
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
@@ -25,13 +31,17 @@ def bundled(folder: str) -> dict[str, Path]:
 
 
 def locate(name_or_path: str | os.PathLike[str], folder: str, parameter: str) -> Path:
-    """A bundled input by its name, or else the user's own file by its path."""
+    """A bundled input by its name, or else the user's own file by its path.
+
+    A run keeps its files in inputs/, which the runner names to its kernels as ODDS_INPUTS.
+    """
     names = bundled(folder)
     if isinstance(name_or_path, str) and name_or_path.lower() in names:
         return names[name_or_path.lower()]
     path = os.path.expanduser(name_or_path)  # noqa: PTH111 (these two never raise on odd names)
-    if os.path.isfile(path):  # noqa: PTH113
-        return Path(path)
+    for place in os.environ.get("ODDS_INPUTS", ""), "", "inputs":
+        if os.path.isfile(found := Path(place, path)):  # noqa: PTH113
+            return found
     files = [f"{path}.{kind}" for kind in ("toml", "txt", "csv", "xlsx")]
     match = next(filter(os.path.isfile, files), None)
     raise InputError(
@@ -60,15 +70,19 @@ def read_bytes(path: Path) -> bytes:
 def read_document(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with Unix line ends."""
     content = read_bytes(path)
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = "\0"
+    encoding = _encoding(content)
+    text = content.decode(encoding, errors="replace")
     text = re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
     # What a paste from a web page brings along: hard spaces and a Markdown fence.
     text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError(f"{path.name} is not plain text. Save it as UTF-8 text.")
+    undecoded = encoding != "utf-8" and "\ufffd" in text
+    if undecoded or (encoding == "cp1252" and _GARBLED.search(text)):
+        raise InputError(
+            f"{path.name} is in neither Unicode nor Windows-1252, and would be garbled. "
+            "Save it as UTF-8 (in a spreadsheet, as 'CSV UTF-8' or xlsx)."
+        )
     return text
 
 
@@ -88,16 +102,23 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = re.search(r"line (\d+)", str(error))
         shown = f": {quoted(text.split(chr(10))[int(line[1]) - 1].strip())}" if line else ""
         raise InputError(f"{path.name} is not valid TOML. {error}{shown}.") from None
-    if _deeper_than(MAX_DEPTH, settings):
+    if not is_modest(settings):
         raise too_deep
     return settings
 
 
-def _deeper_than(levels: int, value: object) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_deeper_than(levels - 1, item) for item in items)
+def is_modest(settings: object) -> bool:
+    """Whether settings keep to the limits of depth and size, however often a part is repeated."""
+    waiting, size = [(settings, 0)], 0
+    while waiting:
+        value, depth = waiting.pop()
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        size += len(parts) if isinstance(parts, list | str) else 0
+        if depth > MAX_DEPTH or size > 2 * MAX_SETTINGS:
+            return False
+        if isinstance(parts, list):
+            waiting += [(part, depth + 1) for part in parts]
+    return True
 
 
 def _encoding(content: bytes) -> str:

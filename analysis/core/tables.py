@@ -3,22 +3,27 @@
 import csv
 import io
 import re
-import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from analysis.core.errors import InputError, quoted
-from analysis.core.files import read_bytes, read_document
+from analysis.core.files import MAX_COLUMNS, MAX_ROWS, read_bytes, read_document
 from analysis.core.values import as_number
 
-MAX_ROWS = 20_000
 _HEADER_WITHIN = 30  # rows
 _END = "\x04"
 
 Row = tuple[int, list[Any]]
 """A row's number as a spreadsheet shows it, and its cells. An empty cell is ""."""
+
+
+class _Sheet(NamedTuple):
+    name: str  # or the separator that a text was split by
+    rows: list[Row]
+    merged: frozenset[tuple[int, int]] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Table:
     rows: list[Row]
     above: list[Row]  # titles and notes before the header
     decimal_mark: str  # "," where semicolons part the columns, else "."
+    merged: frozenset[tuple[int, int]] = frozenset()  # row and column of cells that repeat another
 
     def number(self, cell: Any) -> Any:
         """A numeric cell respelt with a decimal point and no grouping; other cells unchanged."""
@@ -56,35 +62,43 @@ def read_table(path: Path, fit: Callable[[list[str]], int]) -> Table | None:
 
     Every likely separator is tried, and every visible sheet of a workbook.
     """
-    workbook = read_bytes(path).startswith(b"PK\x03\x04")
+    workbook = is_workbook(path)
     found = []
-    for name, rows in _sheets(path) if workbook else _splits(path):
-        ratings = [fit([column_key(cell) for cell in cells]) for _, cells in rows[:_HEADER_WITHIN]]
+    for sheet in _sheets(path) if workbook else _splits(path):
+        tops = [cells[: MAX_COLUMNS + 1] for _, cells in sheet.rows[:_HEADER_WITHIN]]
+        ratings = [fit(list(dict.fromkeys(map(column_key, cells)))) for cells in tops]
         if any(ratings):
-            found.append((max(ratings), name, rows, ratings.index(max(ratings))))
+            found.append((max(ratings), ratings.index(max(ratings)), sheet))
     if not found:
         return None
     if workbook and len(found) > 1:
-        names = " and ".join(quoted(name) for _, name, _, _ in found)
+        names = " and ".join(quoted(sheet.name) for _, _, sheet in found)
         raise InputError(f"{path.name} has a table on each of the sheets {names}. Keep only one.")
-    _, name, rows, at = max(found, key=lambda candidate: candidate[0])
+    _, at, (name, rows, merged) = max(found, key=lambda candidate: candidate[0])
     if len(rows) > MAX_ROWS:
         raise InputError(f"{path.name} has more than the limit of {MAX_ROWS:,} rows.")
     if str(rows[-1][1][-1]).endswith(_END):
         raise InputError(f"{path.name}, row {rows[-1][0]}: a quote is opened and never closed.")
     width = max(len(cells) for _, cells in rows[at:])
+    if width > MAX_COLUMNS:
+        raise InputError(f"{path.name} has more than the limit of {MAX_COLUMNS} columns.")
     header, *body = [(line, cells + [""] * (width - len(cells))) for line, cells in rows[at:]]
     body = [row for row in body if row[1] != header[1]]  # tables pasted together repeat the header
-    return Table([str(cell) for cell in header[1]], body, rows[:at], "," if name == ";" else ".")
+    decimal_mark = "," if name == ";" else "."
+    return Table([str(cell) for cell in header[1]], body, rows[:at], decimal_mark, merged)
 
 
-def _filled(rows: Iterable[Sequence[Any]]) -> list[Row]:
-    """Numbered rows, tidied, without the empty ones and without empty cells at the end."""
+def is_workbook(path: Path) -> bool:
+    return read_bytes(path).startswith(b"PK\x03\x04")
+
+
+def _filled(rows: Iterable[Row]) -> list[Row]:
+    """The rows, tidied, without the empty ones and without empty cells at the end."""
     kept: list[Row] = []
-    for number, row in enumerate(rows, start=1):
+    for number, row in rows:
         if len(kept) > MAX_ROWS:  # enough to be refused
             break
-        cells = [_tidy(cell) for cell in row]
+        cells = [cell and _tidy(cell) for cell in row]
         while cells and cells[-1] == "":
             cells.pop()
         if cells:
@@ -94,55 +108,35 @@ def _filled(rows: Iterable[Sequence[Any]]) -> list[Row]:
 
 def _tidy(cell: Any) -> Any:
     if not isinstance(cell, str):
-        return "" if cell is None else cell
+        return cell
     text = cell.replace("\u200b", "").strip()
     return pinned[1] if (pinned := re.fullmatch(r'="(.*)"', text)) else text  # Excel's ="007"
 
 
-def _splits(path: Path) -> list[tuple[str, list[Row]]]:
+def _splits(path: Path) -> Iterator[_Sheet]:
     text = read_document(path)
-    splits = []
     for separator in "\t,;|":  # tab first, so that a lone column keeps its commas
         lines = io.StringIO(f"{text}\n{_END}")
-        try:
-            splits.append(
-                (separator, _filled(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
-            )
-        except csv.Error:
-            continue
-    # The end mark is a row of its own, unless a quote that was never closed swallowed it.
-    return [(name, rows[:-1] if rows[-1][1] == [_END] else rows) for name, rows in splits]
+        split = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):
+            rows = _filled(row for row in enumerate(split, start=1) if any(row[1]))
+            # The end mark is a row of its own, unless a quote that was never closed swallowed it.
+            yield _Sheet(separator, rows[:-1] if rows[-1][1] == [_END] else rows)
 
 
-def _sheets(path: Path) -> list[tuple[str, list[Row]]]:
-    import openpyxl  # slow to import, and only workbooks need it
+def _sheets(path: Path) -> Iterator[_Sheet]:
+    from analysis.core.workbooks import read_sheets  # openpyxl is slow to import
 
-    def read(cached: bool) -> list[tuple[str, list[Row]]]:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=cached)
-        sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sheets:
-            sheet.reset_dimensions()  # the size that a file states is often wrong
-        return [(sheet.title, _filled(sheet.iter_rows(values_only=True))) for sheet in sheets]
-
-    content = read_bytes(path)
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            values, formulas = read(cached=True), read(cached=False)
-    except Exception:  # openpyxl raises whatever its zip and XML readers do
-        raise InputError(
-            f"{path.name} cannot be read as a workbook. Save it as xlsx or CSV."
-        ) from None
-    # A formula that was never calculated has no value. It must not pass for an empty cell.
-    for (_, calculated), (_, written) in zip(values, formulas, strict=True):
-        known = dict(calculated)
-        for number, cells in written:
-            for at, cell in enumerate(cells):
-                if cell != "" and known.get(number, [])[at : at + 1] in ([], [""]):
-                    raise InputError(
-                        f"{path.name}, row {number}, column {at + 1}: the formula {quoted(cell)} "
-                        "has no saved value. Replace it with its value, or clear the cell."
-                    )
-    return values
+        sheets = read_sheets(read_bytes(path))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    for name, own, covered in sheets:
+        cells = own | covered
+        columns = range(1, max((column for _, column in cells), default=0) + 1)
+        numbers = sorted({row for row, _ in cells})
+        rows = ((row, [cells.get((row, column), "") for column in columns]) for row in numbers)
+        yield _Sheet(name, _filled(rows), frozenset(covered))
 
 
 def to_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

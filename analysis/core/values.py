@@ -8,6 +8,7 @@ import math
 import numbers
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, NoReturn, Self
@@ -16,6 +17,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from analysis.core.errors import InputError, quoted, suggest
+from analysis.core.files import MAX_SETTINGS, is_modest
 
 MAX_SIMULATIONS = 1_000_000_000
 
@@ -112,7 +114,7 @@ class _TextLoader(yaml.BaseLoader):
         mapping = super().construct_mapping(node, deep)
         keys = [key.value for key, _ in node.value]
         if len(mapping) < len(keys):
-            repeated = next(key for key in keys if keys.count(key) > 1)
+            repeated = Counter(keys).most_common(1)[0][0]
             raise yaml.MarkedYAMLError(
                 problem=f"{quoted(repeated)} is given twice", problem_mark=node.start_mark
             )
@@ -121,13 +123,18 @@ class _TextLoader(yaml.BaseLoader):
 
 def read_yaml(source: str) -> Any:
     """Lists, maps and text from YAML; ValueError says what is wrong and where."""
+    if len(source) > MAX_SETTINGS:
+        raise ValueError(f"it is longer than the limit of {MAX_SETTINGS:,} characters")
     try:
-        return yaml.load(source, _TextLoader)
+        settings = yaml.load(source, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
         raise ValueError(f"{error.problem}{line}") from None
     except (yaml.YAMLError, RecursionError):
         raise ValueError("it holds characters or nesting that YAML does not allow") from None
+    if not is_modest(settings):
+        raise ValueError("it nests too deep, or its aliases repeat too much")
+    return settings
 
 
 def read_structure(value: object, example: str) -> Any:

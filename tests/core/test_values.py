@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from analysis.core import values
@@ -63,3 +65,24 @@ def test_an_error_names_the_parameter_the_value_and_what_is_allowed():
         Deal(deck=10, specials=2, hand=2.5)
     with pytest.raises(InputError, match="Did you mean 'specials'"):
         Deal(deck=10, specails=2, hand=2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (Path(__file__).with_name("cases") / "aliases.yaml").read_text(),
+        f"a: &a {'x' * 10_000}\nb: [{'*a, ' * 1_000}]",
+        "a: &a [*a]",
+        "a: " + "[" * 100 + "]" * 100,
+        "a: " + "[" * 600,
+        "a: 1\n" * 50_000,
+    ],
+    ids=range(6),
+)
+def test_outsize_yaml_is_refused_in_a_line(text):
+    with pytest.raises(ValueError, match=r"^.{10,100}$"):
+        values.read_yaml(text)
+
+
+def test_an_ordinary_alias_is_read():
+    assert values.read_yaml("a: &lands [Forest]\nb: *lands") == {"a": ["Forest"], "b": ["Forest"]}
