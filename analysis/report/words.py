@@ -69,7 +69,7 @@ def dice(how_many: int) -> str:
     return count(how_many, "die", "dice")
 
 
-def faces(throw: Iterable[int]) -> str:
+def faces(throw: Iterable[object]) -> str:
     return " ".join(map(str, throw))
 
 

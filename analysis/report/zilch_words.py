@@ -1,18 +1,45 @@
-"""Zilch rules and advice in words, shared by the three Zilch notebooks and their figures."""
+"""Zilch rules and advice in words, shared by the Zilch notebooks and their figures."""
 
-from collections.abc import Callable, Sequence
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from pathlib import PurePath
 
+from analysis.core.values import Checked
 from analysis.report.show import say, table
-from analysis.report.words import count, decimals, dice, faces, listing, number, plain
+from analysis.report.words import count, decimals, dice, exactly, faces, listing, number, pct, plain
 from analysis.zilch import Rules
 from analysis.zilch.combinations import NOTHING
+from analysis.zilch.dice import Die
 from analysis.zilch.turn.advice import Choice
 
 
+def set_words(names: Iterable[str]) -> str:
+    """Dice by name: "2 odd, 1 weighted and 3 fair"."""
+    counts = Counter(sorted(names, key=lambda name: (name == "fair", name)))
+    return listing(f"{times} {name}" for name, times in counts.items())
+
+
+def die_words(die: Die) -> str:
+    """How one die is loaded, and what is wild on it."""
+    weights = " : ".join(map(str, die.weights))
+    return ("fair" if len(set(die.weights)) == 1 else f"loaded {weights}") + _wild_words(die)
+
+
+def _wild_words(die: Die) -> str:
+    return f", with {listing(die.wild)} wild" if die.wild else ""
+
+
 def dice_words(rules: Rules) -> str:
+    if rules.dice_set:
+        return f"{set_words(rules.dice_set)} {'die' if rules.dice == 1 else 'dice'}"
+    wild = _wild_words(rules.all_dice[0])
     if len(set(rules.weights)) == 1:
-        return count(rules.dice, f"fair {rules.sides}-sided die", f"fair {rules.sides}-sided dice")
-    return f"{dice(rules.dice)} loaded {' : '.join(f'{weight:g}' for weight in rules.weights)}"
+        fair = f"fair {rules.sides}-sided"
+        return count(rules.dice, f"{fair} die", f"{fair} dice") + wild
+    weights = " : ".join(f"{weight:g}" for weight in rules.weights)
+    return f"{dice(rules.dice)} loaded {weights}{wild}"
 
 
 def summary(rules: Rules) -> str:
@@ -36,6 +63,8 @@ def conditions(rules: Rules) -> list[str]:
         rules.opening > rules.min_bank and f"A player's first bank needs {rules.opening:,}.",
         rules.forced_hot_dice and "Whoever keeps the last die must roll again.",
         rules.zilch_penalty and f"{run} {rules.zilch_penalty:,}.",
+        any(die.wild for die in rules.all_dice)
+        and "A wild stands for any face in a combination that also holds a die that is not wild.",
         f"The first to {rules.target:,} wins."
         if rules.ending == "first"
         else f"Reaching {rules.target:,} gives the opponent one last turn.",
@@ -45,7 +74,11 @@ def conditions(rules: Rules) -> list[str]:
 
 def show_rules(rules: Rules) -> None:
     source = f" Source: {plain(rules.source)}." if rules.source else ""
-    say(f"**{plain(rules.name)}**, with {dice_words(rules)}. {' '.join(conditions(rules))}{source}")
+    say(
+        f"**{plain(rules.name)}**, with {plain(dice_words(rules))}. {' '.join(conditions(rules))}{source}"
+    )
+    if rules.dice_set:
+        table({"Die": name, "Faces": die_words(die)} for name, die in rules.kinds.items())
     by_points: dict[int, list[str]] = {}
     for key, points in sorted(rules.score.items(), key=lambda item: item[1]):
         named = (
@@ -57,6 +90,17 @@ def show_rules(rules: Rules) -> None:
     extra = {"double": "doubles its points", "add": "adds its points again"}
     if rules.extra_dice in extra:
         say(f"Each die beyond a three of a kind {extra[rules.extra_dice]}.")
+
+
+def throw_answer(rules: Rules, chances: Sequence[Fraction]) -> str:
+    """The short answer of `zilch`, from the chance of scoring with 1, 2, … dice."""
+    text = f"A throw of {dice(rules.dice)} scores with probability **{exactly(chances[-1])}**"
+    if 0 < (risk := 1 - chances[-1]) < 0.4:
+        text += f", so about one first throw in {number(1 / risk, 0)} is a zilch"
+    if rules.dice > 1:
+        which = f", if it is {plain(rules.dice_set[0])}" if rules.mixed else ""
+        text += f". Down to your last die{which}, the chance is {pct(chances[0])}"
+    return f"{text}."
 
 
 def show_choices(
@@ -72,3 +116,30 @@ def show_choices(
         return
     say(f"{situation}. The best you can do: **{choices[0]}**.")
     table({"Choice": str(c), value: write(c.value), "Cost": write(c.cost)} for c in choices)
+
+
+def advise_command(
+    params: Checked, roll: Iterable[object], turn_points: int, *flags: object
+) -> str:
+    """The `odds advise` command for a position under a notebook's rules, as a Markdown block."""
+    settings = params.model_dump()
+    parts = ["odds", "advise", *roll]
+    if turn_points:
+        parts += ["--turn", turn_points]
+    parts += flags
+    if settings["rules"] != "article":
+        parts += ["--rules", PurePath(settings["rules"]).name]  # a report shows no folders
+    for name, value in settings.items():
+        if name in Rules.model_fields and value is not None:
+            parts += ["-p", name, _typed(value)]
+    command = shlex.join(" ".join(str(part).split()) for part in parts)
+    return f"~~~sh\n{command}\n~~~"
+
+
+def _typed(value: object) -> str:
+    """A setting as it is typed after -p."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {item}" for key, item in value.items()) + "}"
+    if isinstance(value, tuple | list):
+        return ",".join(str(item).removesuffix(".0") for item in value) or "[]"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -99,7 +99,7 @@ def find_die(name: str, known: Collection[str], setting: str) -> str:
 
 
 def read_kinds(value: object) -> dict[str, Kind]:
-    kinds = {}
+    kinds: dict[str, Kind] = {}
     for written, settings in read_map(value, "[die.weighted], with its weights below").items():
         name = die_key(written)
         if not re.fullmatch(r"[^\W\d_]\w{0,39}", name):

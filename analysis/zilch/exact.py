@@ -105,7 +105,8 @@ def example_roll(rules: Rules) -> Roll:
     """A common, modest throw of all the dice that offers a real choice, if the rules have one."""
     chances = throw_chances(rules, rules.dice)
     if rules.mixed:  # there may be a hundred times as many throws
-        chances = dict(Counter(chances).most_common(2_000))
+        likeliest = sorted(chances, key=lambda throw: -float(chances[throw]))[:2_000]
+        chances = {throw: chances[throw] for throw in likeliest}
 
     def interest(throw: Roll) -> tuple[int, int, Fraction]:
         offered = legal_keeps(rules, throw)

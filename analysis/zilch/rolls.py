@@ -59,7 +59,7 @@ def read_roll(value: object) -> tuple[int | str, ...]:
     for item in read_list(value):
         name, _, faces = str(item).removesuffix(".0").strip("'\"").rpartition(":")
         faces = faces.strip().lower().replace("*", "w")
-        if not re.fullmatch("[1-9w]*" if item in ("'", '"') else "[1-9w]+", faces):
+        if not re.fullmatch("[1-9w]+", faces):
             raise ValueError(_FORM)
         if name:
             items += [f"{die_key(name)}:{face}" for face in faces]

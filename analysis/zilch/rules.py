@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from analysis.core.dice import Throw
-from analysis.core.errors import InputError, quoted
-from analysis.core.files import bundled, locate, read_document
+from analysis.core.errors import InputError
+from analysis.core.files import bundled, locate, read_toml
 from analysis.core.tables import column_key
 from analysis.core.values import (
     Checked,
@@ -283,18 +282,13 @@ class Rules(Checked):
 def load_rules(name_or_path: str | os.PathLike[str] = "article", **overrides: Any) -> Rules:
     """Read a bundled rule set or a TOML rules file; `overrides` replace single settings."""
     path = locate(name_or_path, "rules", "rules")
-    text = read_document(path)
+    written = read_toml(path)
     try:
-        written = tomllib.loads(text, parse_float=str)  # so that 10.000 is not taken for 10
         settings = {column_key(key): value for key, value in written.items()}
         if len(settings) < len(written):
             raise InputError("a setting is given twice, in different spellings.")
         settings.setdefault("name", path.stem)
         rules = Rules(**settings)
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        shown = f": {quoted(text.split(chr(10))[int(line[1]) - 1].strip())}" if line else ""
-        raise InputError(f"{path.name} is not valid TOML. {error}{shown}.") from None
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     changed = rules.changed(**overrides) if overrides else rules

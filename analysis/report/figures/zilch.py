@@ -1,6 +1,6 @@
 """Figures for `zilch`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -11,7 +11,7 @@ from analysis.core.distribution import Exact, mean
 from analysis.core.estimate import Estimate, Sample
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.words import count, dice, number, pct, pct_points
+from analysis.report.words import count, dice, listing, number, pct, pct_points
 from analysis.report.zilch_words import summary
 from analysis.zilch import Rules
 
@@ -72,17 +72,18 @@ def error_by_size(
 
 @chart("Bars of the true chance of scoring less the formula's, by number of dice")
 def what_the_formula_misses(
-    rules: Rules, exact: Sequence[Fraction], formula: Sequence[Fraction]
+    rules: Rules,
+    exact: Sequence[Fraction],
+    formula: Sequence[Fraction],
+    lucky: Iterable[int] = (1, 5),
 ) -> Drawing:
     gaps, counts = [a - b for a, b in zip(exact, formula, strict=True)], range(1, rules.dice + 1)
     widest = max(gaps, key=abs)
-    title = "Counting 1s and 5s gives the true chance for any number of dice"
+    counted = f"Counting {listing(f'{face}s' for face in sorted(lucky))}"
+    title = f"{counted} gives the true chance for any number of dice"
     if widest:
         way = "low" if widest > 0 else "high"
-        title = (
-            f"With {dice(gaps.index(widest) + 1)}, the 1-or-5 formula is {pct_points(widest)} too "
-            f"{way}"
-        )
+        title = f"{counted} is {pct_points(widest)} too {way} with {dice(gaps.index(widest) + 1)}"
     figure, axes = canvas(title, summary(rules), 2.6)
     marks.exact_bars(axes, counts, gaps)
     marks.values_above(

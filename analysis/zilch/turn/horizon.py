@@ -24,6 +24,9 @@ class Unbounded(InputError):
     """A turn that is endless, or too long to follow. It can still be played up to a target."""
 
 
+_INSTEAD = " zilch_match can give the chance of winning, and a turn's mean up to the target."
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Horizon:
     survival: Floats  # [gain, pool]: the best chance of gaining at least that much without a zilch
@@ -66,12 +69,13 @@ def check_turn(rules: Rules) -> float:
             "Under these rules a player can always score with all the dice and roll again, so "
             + ("a turn never ends" if rules.forced_hot_dice else "a turn is worth unboundedly much")
             + ". Remove a combination or change the dice, so that a zilch is possible."
+            + _INSTEAD
         )
     check_can_bank(rules)
     cycle_gain = _one_cycle(menu, 0.0, plus_points=True)
     cycles = math.log(TOLERANCE) / math.log(hot_again) if hot_again else 1
     steps = cycles * cycle_gain[menu.whole_set] + menu.longest + rules.steps_to(rules.min_bank)
-    check_steps(rules, steps)
+    check_steps(rules, steps, _INSTEAD)
     return float(cycle_gain.max() / (1 - hot_again))
 
 
@@ -80,12 +84,12 @@ def step_limit(rules: Rules) -> int:
     return min(MAX_STEPS, MAX_WORK // int(pools(rules).menus.options.sum()))
 
 
-def check_steps(rules: Rules, steps: float) -> None:
+def check_steps(rules: Rules, steps: float, advice: str = "") -> None:
     if steps > step_limit(rules):
         raise Unbounded(
             f"Under these rules a turn must be followed for {steps:,.0f} or more steps of "
             f"{rules.unit} (the unit of the scores), past the limit of {step_limit(rules):,}. "
-            "Use rounder scores, a lower min_bank, or rules with more zilches."
+            f"Use rounder scores, a lower min_bank, or rules with more zilches.{advice}"
         )
 
 

@@ -145,7 +145,7 @@ class _Dealer:
     ) -> list[tuple[int, int]]:
         """Each keep's points and the live dice that it leaves, in the order of a menu."""
         values = [value for value, _ in groupby(live)]
-        found = set()
+        found: set[tuple[int, int]] = set()
         for part, points in scores.items():
             ways = [self._parts(dice, part.count(v)) for v, dice in zip(values, runs, strict=True)]
             found.update((points, sum(left)) for left in product(*ways))

@@ -54,7 +54,7 @@ def _ask(policy: Policy, position: Position) -> tuple[ArrayLike, ArrayLike]:
     counts = 1 + (~repeats).sum(axis=0)
     points, left, pool = position.points.T, position.left.T, position.pool.T
     throws = zip(counts.tolist(), position.total.tolist(), position.game.tolist(), strict=True)
-    answers = [
+    answers: list[tuple[Any, Any]] = [
         policy(Position(points[at, :count], left[at, :count], total, game, pool[at, :count]))
         for at, (count, total, game) in enumerate(throws)
     ]

@@ -31,7 +31,8 @@ class _Referee:
             self._width = max(len(self._offered(roll)) for roll in rolls)
 
     def _offered(self, roll: Roll) -> list[tuple[int, int, int]]:
-        rules, found = self._rules, {}
+        rules = self._rules
+        found: dict[object, tuple[int, int, int]] = {}
         for keep in legal_keeps(rules, roll):  # most points first
             pool = rules.pools[pool_after(rules, roll, keep.faces)] if rules.mixed else keep.left
             offer = keep.points, keep.left, pool

@@ -39,6 +39,11 @@ class Turn:
         return len(self._edge) * self.rules.unit
 
     @property
+    def work(self) -> int:
+        """How many options the solver weighed: a measure of the size of these rules."""
+        return len(self._edge) * int(pools(self.rules).menus.options.sum())
+
+    @property
     def error_bound(self) -> float:
         """The most points by which a cut-off can put any value wrong."""
         reach = horizon(self.rules)
