@@ -1,26 +1,24 @@
 """A finished figure: picture, alt text, data, and a digest that lets nbval see it change."""
 
 import base64
-import hashlib
 import io
-import math
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
 import matplotlib.style
-import numpy as np
 import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 
 from analysis.core.tables import to_csv
+from analysis.report import fonts
+from analysis.report.figure_digest import digest_of
 from analysis.report.notebook import METADATA_KEY
 
 WIDTH = 5.6  # inches; across a phone, a point of type is then about a pixel
@@ -42,9 +40,12 @@ class Chart:
     csv: str
     pdf: bytes | None
     inches: float = WIDTH
+    warning: str = ""  # depends on the machine's fonts, so it is kept from what nbval compares
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         stored = {"figure": self.name, "csv": self.csv}
+        if self.warning:
+            stored["warning"] = self.warning
         if self.pdf:
             stored["pdf"] = base64.b64encode(self.pdf).decode()
         picture = {"image/png": base64.b64encode(self.png).decode()}
@@ -68,23 +69,61 @@ def chart(
         @wraps(draw)
         def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
             inches = PAGE_WIDTH if printable else WIDTH
-            sheet = str(Path(__file__).with_name("style.mplstyle"))
-            style: list[Any] = ["default", sheet, {"figure.figsize": (inches, PAGE_HEIGHT)}]
-            with matplotlib.style.context(style), warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-                figure, data = draw(*args, **kwargs)
-                frame = pd.DataFrame(data).astype(object)
-                csv = to_csv(list(frame.columns), frame.to_numpy().tolist())
-                heading = [" ".join(text.get_text().split()) for text in figure.texts[:2]]
-                alt = f"{heading[0]}. {shows}. {heading[1]}."
-                digest = hashlib.sha256(repr(list(_plotted(figure))).encode()).hexdigest()[:12]
-                png = _png(figure)
-                pdf = _pdf(figure) if printable else None
-            return Chart(draw.__name__, alt, digest, png, csv, pdf, inches)
+
+            def attempt(style: dict[str, Any], warning: str) -> tuple[Chart, frozenset[str]]:
+                with _house_style(style | {"figure.figsize": (inches, PAGE_HEIGHT)}):
+                    figure, data = draw(*args, **kwargs)
+                    alt, csv, digest = _alt(figure, shows), _csv(data), digest_of(figure)
+                    if warning:
+                        _warn(figure, warning)
+                    png = _png(figure)
+                    pdf = _pdf(figure) if printable else None
+                made = Chart(draw.__name__, alt, digest, png, csv, pdf, inches, warning)
+                return made, fonts.lacking(figure)
+
+            made, lacking = attempt({}, "")
+            if lacking:
+                families, boxes = fonts.stand_ins(lacking)
+                # A PDF can embed any kind of font as outlines (type 3).
+                style = {"font.family": [fonts.HOUSE_FONT, *families], "pdf.fonttype": 3}
+                made, _ = attempt(style, fonts.what_to_install(boxes) if boxes else "")
+            return made
 
         return finished
 
     return decorate
+
+
+@contextmanager
+def _house_style(changes: dict[str, Any]) -> Iterator[None]:
+    styles: list[Any] = ["default", str(Path(__file__).with_name("style.mplstyle")), changes]
+    with matplotlib.style.context(styles), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
+
+
+def _alt(figure: Figure, shows: str) -> str:
+    title, subtitle = (" ".join(text.get_text().split()) for text in figure.texts[:2])
+    return f"{title}. {shows}. {subtitle}."
+
+
+def _csv(data: Any) -> str:
+    frame = pd.DataFrame(data).astype(object)
+    return to_csv(list(frame.columns), frame.to_numpy().tolist())
+
+
+def _warn(figure: Figure, warning: str) -> None:
+    """Write in a strip added at the foot, which is seen wherever the picture goes."""
+    width, height = figure.get_size_inches()
+    figure.set_size_inches(width, height + 0.4)
+    kept = height / (height + 0.4)
+    for text in figure.texts:
+        text.set_y(1 - kept + kept * text.get_position()[1])
+    if engine := figure.get_layout_engine():
+        left, bottom, across, up = engine.get()["rect"]
+        area = (left, 1 - kept + kept * bottom, across, kept * up)
+        figure.set_layout_engine("constrained", rect=area)
+    figure.text(0.012, 0.07 / height, textwrap.fill(warning, 76), size=9, color="#B34700")
 
 
 def _png(figure: Figure) -> bytes:
@@ -101,44 +140,17 @@ def _pdf(figure: Figure) -> bytes:
     return out.getvalue()
 
 
-def _plotted(figure: Figure) -> Iterator[object]:
-    """The words and numbers that were drawn, free of anything that depends on fonts or layout."""
-
-    def rounded(values: Any) -> list[float]:
-        # To about seven decimals. The factor of pi keeps round numbers off the rounding edges.
-        filled: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
-        return (np.round(filled * math.pi * 1e6) + 0.0).tolist()
-
-    yield [text.get_text() for text in figure.texts]
-    for axes in figure.axes:
-        if axes.get_label() == "<colorbar>":
-            continue
-        yield [axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()]
-        yield [text.get_text() for text in axes.texts]
-        if legend := axes.get_legend():
-            yield [text.get_text() for text in legend.texts]
-        for axis in axes.xaxis, axes.yaxis:
-            yield getattr(axis.get_major_formatter(), "seq", None)  # labels that were given
-        yield from (rounded(line.get_xydata()) for line in axes.lines)
-        yield from (
-            rounded(bar.get_bbox().bounds) for bar in axes.patches if isinstance(bar, Rectangle)
-        )
-        for marks in axes.collections:
-            if isinstance(marks, QuadMesh):
-                yield rounded(marks.get_array())
-            elif isinstance(marks, PathCollection):
-                yield rounded(marks.get_offsets())
-            elif isinstance(marks, LineCollection):
-                yield [rounded(segment) for segment in marks.get_segments()]
-
-
 def _balanced(text: str, width: int) -> str:
     """Wrap into lines of about equal length, so that no word is left alone on the last."""
-    lines = len(textwrap.wrap(text, width))
-    narrowest = next(
-        w for w in range(len(text) // lines, width + 1) if len(textwrap.wrap(text, w)) == lines
-    )
-    return textwrap.fill(text, narrowest)
+    lines = _wrapped(text, width).count("\n") + 1
+    tries = (_wrapped(text, narrower) for narrower in range(max(1, len(text) // lines), width + 1))
+    return next(tried for tried in tries if tried.count("\n") + 1 == lines)
+
+
+def _wrapped(text: str, width: int, **options: Any) -> str:
+    """As textwrap.fill, but a wide letter counts twice."""
+    padded = "".join(letter + "\0" * fonts.is_wide(letter) for letter in text)
+    return textwrap.fill(padded, width, **options).replace("\0", "")
 
 
 def canvas(
@@ -148,8 +160,8 @@ def canvas(
     width = matplotlib.rcParams["figure.figsize"][0]
     large, small = int(9.3 * width), int(13.7 * width)  # the letters that fit on a line
     title = _balanced(title, large)
-    subtitle = textwrap.fill(subtitle, small, max_lines=4)
-    caption = textwrap.fill(caption, small)
+    subtitle = _wrapped(subtitle, small, max_lines=4)
+    caption = _wrapped(caption, small)
     title_height = 0.12 + 0.2 * (title.count("\n") + 1)
     heading = title_height + 0.16 * (subtitle.count("\n") + 1) + 0.08
     footing = 0.08 + 0.16 * len(caption.splitlines()) if caption else 0.0

@@ -1,7 +1,9 @@
 """The marks that every figure shares: one look each for exact, simulated, published and naive."""
 
 import textwrap
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, SupportsFloat
 
 import numpy as np
@@ -11,6 +13,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter, MaxNLocator
 
 from analysis.core.estimate import Estimate, Floats
+from analysis.report.fonts import is_wide
 from analysis.report.words import number
 
 BLUE, PALE_BLUE, BLACK, VERMILION, GREEN = "#0072B2", "#8DBFDD", "#1A1A1A", "#D55E00", "#009E73"
@@ -23,8 +26,10 @@ def floats(values: Iterable[SupportsFloat | None]) -> Floats:
 
 
 def short(text: str, width: int = 28) -> str:
+    """Cut to the room of `width` letters, of which a wide one takes two."""
     text = " ".join(text.split())
-    return text if len(text) <= width else text[: width - 1] + "…"
+    ends = list(accumulate(1 + is_wide(letter) for letter in text))
+    return text if max(ends, default=0) <= width else text[: bisect_left(ends, width)] + "…"
 
 
 def shades(how_many: int) -> list[Any]:
