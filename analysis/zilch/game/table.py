@@ -1,0 +1,107 @@
+"""Whole games played with rolled dice, by any number of players. Whoever calls supplies them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.core.estimate import Estimate, Floats, Integers, Sample, Seed, batches
+from analysis.core.progress import progress
+from analysis.zilch.rules import Rules
+from analysis.zilch.turn.policy import Policy
+from analysis.zilch.turn.simulate import play_turns
+
+TablePlayer = Callable[[Integers, Integers], Policy]
+"""Given everyone's scores and zilches in a row, a player's policy for this turn of each game.
+
+Both are [player, game]: first the player about to roll, then the others in order of play.
+"""
+
+BATCH = 2_500  # games played side by side
+MANY_GAMES = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """What happened in some simulated games. Players who tie for the top score share the win."""
+
+    shares: list[Estimate]  # of the wins, for each seat
+    turns: Sample  # taken by all the players together
+    comebacks: Estimate  # games lost by whoever was first to half the target
+
+    @property
+    def rounds(self) -> Sample:
+        """The rounds begun."""
+        counts: Counter[int] = Counter()
+        for turns, games in self.turns.counts.items():
+            counts[-(-turns // len(self.shares))] += games
+        return Sample(dict(counts))
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{share.value:.1%}" for share in self.shares)
+        return f"<{self.turns.trials:,} games: the seats won {shares}>"
+
+
+def play_games(
+    seats: Sequence[Rules],
+    players: Sequence[TablePlayer],
+    games: int,
+    seed: Seed,
+    head_starts: Sequence[int] = (),
+    batch: int = BATCH,
+) -> Games:
+    """Play whole games. `seats` holds each player's rules, which may differ only in their dice."""
+    rng = np.random.default_rng(seed)
+    start = np.array(head_starts or [0] * len(seats), dtype=np.int64)
+    wins, comebacks = np.zeros(len(seats)), 0.0
+    lengths: Counter[int] = Counter()
+    for size in progress(list(batches(games, batch)), "Games", long=games >= MANY_GAMES):
+        won, turns, leader = _play(seats, players, np.tile(start[:, None], size), rng)
+        wins += won.sum(axis=1)
+        comebacks += float(size - won[leader, np.arange(size)].sum())
+        lengths.update(turns.tolist())
+    shares = [Estimate(float(won), games) for won in wins]
+    return Games(shares, Sample(dict(sorted(lengths.items()))), Estimate(comebacks, games))
+
+
+def _play(
+    seats: Sequence[Rules],
+    players: Sequence[TablePlayer],
+    scores: Integers,
+    rng: np.random.Generator,
+) -> tuple[Floats, Integers, Integers]:
+    """Each seat's share of each game, the turns that it took, and who was first to half way."""
+    rules, games = seats[0], scores.shape[1]
+    final_round = rules.ending == "final_round"
+    zilches = np.zeros_like(scores)
+    turns, leader = np.zeros(games, dtype=np.int64), np.full(games, -1)
+    live, order = np.arange(games), np.arange(len(seats))
+    while len(live):
+        seat, at_the_table = order[0], np.ix_(order, live)
+        before = scores[seat, live]
+        policy = players[seat](scores[at_the_table], zilches[at_the_table])
+        banked = play_turns(seats[seat], policy, before, final_round, rng)
+        after, zilches[seat, live] = _after_turn(rules, before, zilches[seat, live], banked)
+        scores[seat, live] = after
+        turns[live] += 1
+        leader[live[(leader[live] < 0) & (2 * after >= rules.target)]] = seat
+
+        order = np.roll(order, -1)
+        # A final round ends when the dice come back to the player who began it.
+        deciding = scores[order[0], live] if final_round else after
+        live = live[deciding < rules.target]
+    on_top = scores == scores.max(axis=0)
+    return on_top / on_top.sum(axis=0), turns, leader
+
+
+def _after_turn(
+    rules: Rules, scores: Integers, zilches: Integers, banked: Integers
+) -> tuple[Integers, Integers]:
+    """A player's score and run of zilches after a turn that banked so much; 0 for a zilch."""
+    if not rules.zilch_penalty:
+        return scores + banked, zilches
+    run = np.where(banked > 0, 0, zilches + 1)
+    penalised = run == rules.zilch_run
+    lowered = np.maximum(scores - rules.zilch_penalty, rules.floor)
+    return np.where(penalised, lowered, scores + banked), np.where(penalised, 0, run)
