@@ -1,17 +1,47 @@
 """Dealing hands from a shuffled deck, and playing one special."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.core.estimate import Estimate, Integers, Seed, batches
+from analysis.core.progress import progress
+from analysis.core.values import refuse
 from analysis.draw_two.exact import Deal
 
 CARDS_AT_ONCE = 2_000_000
+MANY_CARDS = 100_000_000  # enough to want a progress bar
+MAX_CARDS_SHUFFLED = 2_000_000_000
 
 
-def shuffles(cards: Integers, times: int, rng: np.random.Generator) -> Integers:
-    return rng.permuted(np.tile(cards, (times, 1)), axis=1)
+def _work(times: int, cards: int) -> int:
+    """The cards shuffled; playing out a small deck takes about as long as one of 100."""
+    return times * max(cards, 100)
+
+
+def check_simulations(simulations: int, cards: int) -> None:
+    most = MAX_CARDS_SHUFFLED // _work(1, cards)
+    if simulations > most:
+        raise refuse("simulations", simulations, f"at most {most:,} for a deck of {cards:,}")
+
+
+def shuffles(cards: Integers, times: int, seed: Seed) -> Iterator[Integers]:
+    """`times` shuffles of `cards`, a row for each, in batches of a size that fits in memory."""
+    rng = np.random.default_rng(seed)
+    rows = CARDS_AT_ONCE // len(cards)
+    long = _work(times, len(cards)) > MANY_CARDS
+    sizes = progress(batches(times, rows), "Shuffling", long=long, total=math.ceil(times / rows))
+    for size in sizes:
+        yield rng.permuted(np.tile(cards, (size, 1)), axis=1)
+
+
+def each_shuffle(cards: Sequence[int], times: int, seed: Seed) -> Iterator[list[int]]:
+    """`times` shuffles of `cards`, one list at a time, for a plain loop."""
+    for batch in shuffles(np.array(cards), times, seed):
+        for order in batch:
+            yield order.tolist()
 
 
 @dataclass(frozen=True)
@@ -25,16 +55,18 @@ class Deals:
 
 def simulate_deals(deal: Deal, deals: int, seed: Seed) -> Deals:
     """Deal hands, and keep for each reading only the deals in which a special is played."""
-    rng, cards = np.random.default_rng(seed), np.arange(deal.unseen) < deal.unseen_specials
-    counts = np.zeros(4, dtype=np.int64)
-    for size in batches(deals, CARDS_AT_ONCE // deal.unseen):
-        special = shuffles(cards.astype(np.int64), size, rng)
-        holds, turned_over = special[:, : deal.hand].any(axis=1), special[:, 0] == 1
+    cards = (np.arange(deal.unseen) < deal.unseen_specials).astype(np.int64)  # 1 is a special
+    held = turned = eager_hits = revealed_hits = 0
+    for special in shuffles(cards, deals, seed):
+        holds = special[:, : deal.hand].any(axis=1)
+        turned_over = special[:, 0] == 1
         another = special[:, : deal.hand + deal.draw].sum(axis=1) >= 2
-        counts += np.sum([holds & another, holds, turned_over & another, turned_over], axis=1)
-    eager_hits, held, revealed_hits, turned = counts.tolist()
+        held += int(holds.sum())
+        turned += int(turned_over.sum())
+        eager_hits += int((holds & another).sum())
+        revealed_hits += int((turned_over & another).sum())
     return Deals(
-        Estimate(held, deals),
-        Estimate(revealed_hits, turned) if turned else None,
-        Estimate(eager_hits, held) if held else None,
+        before=Estimate(held, deals),
+        after_revealed=Estimate(revealed_hits, turned) if turned else None,
+        after_eager=Estimate(eager_hits, held) if held else None,
     )

@@ -1,7 +1,10 @@
+import json
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
+from math import comb
+from pathlib import Path
 
 import icepool
 import pytest
@@ -12,6 +15,9 @@ from analysis import draw_two
 from analysis.core.distribution import mean, normalised
 from analysis.core.errors import InputError
 from analysis.draw_two import Card, Deck
+from analysis.draw_two.decks.needs import read_goal
+from analysis.draw_two.decks.stages import SPARE
+from analysis.draw_two.parameters import DeckParameters
 
 EXAMPLE = draw_two.load_deck("example")
 COMBO = {"Combo A": 1, "Combo B": 1}
@@ -36,9 +42,19 @@ def play(order, hand, max_plays=99):
     return order[:seen]
 
 
+ALLOWED = {need: range(need, 99) for need in range(4)} | {
+    "none": [0],
+    "exactly 1": [1],
+    "exactly 2": [2],
+    "at most 1": [0, 1],
+    "1-2": [1, 2],
+    "2-3": [2, 3],
+}
+
+
 def meets(cards, goal):
     have = Counter(name for card in cards for name in (card.name, *card.tags))
-    return any(all(have[name] >= need for name, need in one.items()) for one in goal)
+    return any(all(have[name] in ALLOWED[need] for name, need in one.items()) for one in goal)
 
 
 @st.composite
@@ -53,7 +69,7 @@ def small_problems(draw):
     names = st.sampled_from([card.name for card in cards] + deck.tags)
     goal = draw(
         st.lists(
-            st.dictionaries(names, st.integers(0, 3), min_size=1, max_size=3),
+            st.dictionaries(names, st.sampled_from(list(ALLOWED)), min_size=1, max_size=3),
             min_size=1,
             max_size=3,
         )
@@ -115,8 +131,133 @@ def test_a_lever_with_no_spare_card():
         ({"Land": 1.5}, "whole number"),
         ([{"Land": 1}, {}], "no empty alternative"),
         ("Land", "whole number"),
+        ({"Land": 2 - 4}, "put a range in quotes"),
+        ({"Land": "4-2"}, "smaller number first, as in 2-4"),
+        ({"Land": None}, "gives 'Land' a whole number .* or none"),
+        ({"Land": "about 3"}, "like 2-4, exactly 2"),
+        ({"Land": "2-501"}, "from 0 to 500"),
+        ({"Land": 3, "LAND": "at most 2"}, "given twice, and no number meets both"),
+        ({"Land": "0-30", "Combo": "0-30", "Guard": "0-30"}, "goal is too large"),
     ],
 )
 def test_bad_goals(goal, cause):
     with pytest.raises(InputError, match=cause):
         draw_two.goal_odds(EXAMPLE, goal)
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("3", 3),
+        ("0", 0),
+        ("3+", 3),
+        ("at least 3", 3),
+        ("2-4", "2-4"),
+        ("2 – 4", "2-4"),
+        ("2 to 4", "2-4"),
+        ("2-2", "exactly 2"),
+        ("Exactly 2", "exactly 2"),
+        ("0-1", "at most 1"),
+        ("at most 1", "at most 1"),
+        ("exactly 0", "none"),
+        ("None", "none"),
+    ],
+)
+def test_a_goal_is_stored_in_a_form_that_reads_back(typed, stored):
+    assert read_goal(f"Land: {typed}") == read_goal(f"{{Land:{typed}}}") == [{"Land": stored}]
+    params = parameters(goal={"Land": typed})
+    dumped = json.loads(params.model_dump_json())
+    assert dumped["goal"] == [{"Land": stored}]
+    assert DeckParameters(**dumped).goal == params.goal
+
+
+def parameters(**given):
+    usual = {"deck_list": "example", "hand": 7, "draws": {}, "tags": {}, "goal": [], "wanted": 0.5}
+    return DeckParameters(**(usual | {"max_plays": 1, "simulations": 10, "seed": 1} | given))
+
+
+def test_a_need_of_zero_is_always_met_and_gets_a_note():
+    assert draw_two.goal_odds(EXAMPLE, {"Guard": 0}).with_draws(7) == 1
+    (note,) = parameters(goal="Guard: 0").warnings
+    assert "Guard" in note and "write none" in note
+    assert parameters(goal="Guard: none").warnings == []
+
+
+def test_cards_left_out_are_named_among_the_warnings():
+    params = parameters(leave_out="Ambush")
+    assert params.deck.size == 54
+    assert "6 Ambush" in params.warnings[0]
+
+
+def test_ranges_match_outside_values():
+    deck = Deck((Card("A", 3), Card("Dud", 2), Card("Other", 35)))
+    no_dud = draw_two.goal_odds(deck, {"A": 1, "Dud": "none"})
+    assert no_dud.with_draws(5) == pytest.approx(0.2694648089, abs=1e-10)
+    lands = icepool.Deck({1: 22, 0: 38}).deal(7).sum()
+    two_to_four = draw_two.goal_odds(EXAMPLE, {"Land": "2-4"})
+    assert two_to_four.without_draws(7) == sum(lands.probability(n) for n in (2, 3, 4))
+
+
+@settings(max_examples=120)
+@given(small_problems(), st.integers(0, 4))
+def test_every_lever_matches_counting_the_traded_deck_afresh(problem, spare):
+    deck, hand, goal, _ = problem
+    deck = Deck((*deck.cards, Card("Spare", spare)))
+    odds = draw_two.goal_odds(deck, goal)
+    for lever in draw_two.levers(deck, goal, hand):
+        chances = {}
+        for copies in range(lever.fewest, lever.most + 1):
+            kinds = Counter(odds.kinds)
+            kinds.update({lever._kind: copies - lever.copies, SPARE: lever.copies - copies})
+            chances[copies] = replace(odds, kinds=+kinds).with_draws(hand)
+        assert {copies: lever.chance(copies) for copies in chances} == chances
+        for wanted in 0.25, 0.5, 1:
+            assert lever.reaching(wanted) == [n for n in chances if chances[n] >= wanted]
+
+
+def test_too_many_copies_fall_short_again():
+    plain = EXAMPLE.described({"Deep Study": 0, "Quick Look": 0}, {})
+    (land,) = draw_two.levers(plain, {"Land": "2-4"}, 7)
+
+    def two_to_four(lands):
+        return sum(comb(lands, n) * comb(60 - lands, 7 - n) for n in (2, 3, 4)) / comb(60, 7)
+
+    enough = [lands for lands in range(61) if two_to_four(lands) >= 0.75]
+    assert land.reaching(0.75) == enough and enough[-1] < land.most
+    assert land.needed(0.75) == enough[0]
+    assert land.one_fewer == pytest.approx(two_to_four(21) - two_to_four(22))
+
+
+MANY_TAGS = Path(__file__).with_name("goal_cases") / "many_tags.csv"
+
+
+def test_overlapping_tags_in_a_singleton_deck():
+    deck, goal = draw_two.load_deck(MANY_TAGS), {f"T{n}": 2 for n in range(6)}
+    chance = draw_two.goal_odds(deck, goal).with_draws(7)
+    assert chance == pytest.approx(0.7888849464, abs=1e-10)
+    assert draw_two.simulate_deck(deck, 7, goal, 5000, 1).goal.agrees_with(chance)
+
+
+@pytest.mark.parametrize(
+    ("cards", "goal", "cause"),
+    [
+        ({"A": 20, "D": 80, "L": 200, "Spare": 200}, {"A": 1, "L": "2-4"}, "over 90 seconds"),
+        ({"D": 160, "L": 335, "Spare": 5}, {"L": 330, "D": 20}, "GB of memory|over 90 seconds"),
+    ],
+)
+def test_a_search_that_would_not_finish_is_refused(cards, goal, cause):
+    deck = Deck(tuple(Card(name, n, 2 * (name == "D")) for name, n in cards.items()))
+    with pytest.raises(InputError, match=cause):
+        draw_two.levers(deck, goal, 7)
+
+
+def test_a_plan_is_given_up_at_its_limit(monkeypatch):
+    monkeypatch.setattr("analysis.draw_two.decks.stages.MAX_MOVES", 1000)
+    with pytest.raises(InputError, match="over 1,000 steps"):
+        parameters(deck_list=MANY_TAGS, goal={f"T{n}": 1 for n in range(6)})
+
+
+def test_simulations_are_limited_by_the_cards_to_shuffle():
+    assert parameters(simulations=20_000_000).simulations == 20_000_000
+    with pytest.raises(InputError, match="at most 20,000,000 for a deck of 60"):
+        parameters(simulations=20_000_001)

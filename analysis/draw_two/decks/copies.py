@@ -1,12 +1,24 @@
 """The inverse question: how many copies of a card does a wanted chance take?"""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from statistics import fmean
 
+from analysis.core.distribution import Exact
+from analysis.core.progress import progress
 from analysis.core.values import refuse
-from analysis.draw_two.decks.goals import Goal, GoalOdds, Kinds, Needs, Target
+from analysis.draw_two.decks.chains import check_chain
+from analysis.draw_two.decks.goals import goal_odds
+from analysis.draw_two.decks.needs import Goal, Target
+from analysis.draw_two.decks.sets import LONG_SECONDS, check_cost
+from analysis.draw_two.decks.stages import Kind
+from analysis.draw_two.decks.trades import Trades, spread
 from analysis.draw_two.lists.deck import Deck
+
+CURVE_POINTS = 13
+CURVES = 5  # as many as one figure can tell apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,22 +32,14 @@ class Lever:
     copies: int  # now
     fewest: int
     most: int  # with every spare card gone
-    _kind: tuple[int, tuple[bool, ...]]
-    _kinds: Kinds
-    _alternatives: list[Needs]
-    _hand: int
-    _known: dict[int, Fraction]
+    _kind: Kind = field(repr=False)
+    _trades: Trades = field(repr=False)
 
     def chance(self, copies: int) -> Fraction:
         """The chance of the goal with this many copies, every draw card played."""
         if not self.fewest <= copies <= self.most:
             raise refuse("copies", copies, f"from {self.fewest} to {self.most}")
-        if copies not in self._known:
-            kinds, spare = dict(self._kinds), (0, (False,) * len(self._kind[1]))
-            kinds[self._kind] = kinds.get(self._kind, 0) + copies - self.copies
-            kinds[spare] = kinds.get(spare, 0) - copies + self.copies
-            self._known[copies] = GoalOdds(kinds, self._alternatives).with_draws(self._hand)
-        return self._known[copies]
+        return self._trades.chance(self._kind, copies - self.copies)
 
     @property
     def one_more(self) -> Fraction | None:
@@ -44,11 +48,57 @@ class Lever:
             return None
         return self.chance(self.copies + 1) - self.chance(self.copies)
 
+    @property
+    def one_fewer(self) -> Fraction | None:
+        """What one copy fewer adds; None if a tag has no card that is just like a further copy."""
+        if self.copies == self.fewest:
+            return None
+        return self.chance(self.copies - 1) - self.chance(self.copies)
+
+    def reaching(self, wanted: float) -> list[int]:
+        """Every number of copies that gives a chance of at least `wanted`."""
+        counts, least = self._counts, Fraction(str(wanted))
+        if self._more_can_hurt:
+            return [copies for copies in counts if self.chance(copies) >= least]
+        return list(counts[bisect_left(counts, least, key=self.chance) :])
+
     def needed(self, wanted: float) -> int | None:
-        """The fewest copies that reach `wanted`; None if no number does. More never hurts."""
-        counts = range(self.fewest, self.most + 1)
-        at = bisect_left(counts, Fraction(str(wanted)), key=self.chance)
-        return counts[at] if at < len(counts) else None
+        """The fewest copies that reach `wanted`; None if no number does.
+
+        If the goal has an upper limit, a larger number may fall short again: see `reaching`.
+        """
+        return min(self.reaching(wanted), default=None)
+
+    def curve(self, up_to: int) -> Exact:
+        """The chance at the present number of copies, and at others spread evenly `up_to` some."""
+        shown = range(self.fewest, max(self.fewest, min(self.most, up_to)) + 1)
+        counts = sorted({*spread(shown, CURVE_POINTS), self.copies})
+        long = len(counts) * self._seconds_each * CURVES > LONG_SECONDS
+        return {copies: self.chance(copies) for copies in progress(counts, "Copies", long=long)}
+
+    @property
+    def _counts(self) -> range:
+        return range(self.fewest, self.most + 1)
+
+    @property
+    def _more_can_hurt(self) -> bool:
+        """Whether a copy can bring a card that has an upper limit: itself, or one that it draws."""
+        target = self._trades.odds.target
+        if self._kind.draws:
+            return target.has_upper_limit
+        needs = (needs[name] for needs in target.alternatives for name in self._kind.names)
+        return any(need.most is not None for need in needs)
+
+    @property
+    def _seconds_each(self) -> float:
+        extras = [copies - self.copies for copies in spread(self._counts, 7)]
+        return fmean(self._trades.seconds(self._kind.draws, extra) for extra in extras)
+
+    @property
+    def _seconds_to_search(self) -> float:
+        counts = len(self._counts)
+        tries = counts if self._more_can_hurt else counts.bit_length() + 2
+        return tries * self._seconds_each
 
 
 def levers(deck: Deck, goal: Goal, hand: int) -> list[Lever]:
@@ -56,23 +106,53 @@ def levers(deck: Deck, goal: Goal, hand: int) -> list[Lever]:
 
     A further copy of a tag is a new card with only the draws and names that all its cards share.
     """
-    target = Target.of(deck, goal)
-    kinds = target.kinds(deck)
-    spare = kinds.get((0, (False,) * len(target.names)), 0)
-    drawers = {card.name: frozenset([at]) for at, card in enumerate(deck.cards) if card.draws}
-    named = dict(zip(target.names, target.members, strict=True))
-    named |= {name: cards for name, cards in drawers.items() if cards not in target.members}
-    known: dict[object, dict[int, Fraction]] = {}
+    check_chain(deck.size, hand, {}, None)
+    odds = goal_odds(deck, goal)
+    groups = _groups(deck, odds.target)
+    kinds = {name: _further_copy(deck, cards, odds.target) for name, cards in groups.items()}
+    trades = Trades(odds, hand, kinds.values())
     found = []
-    for name, cards in named.items():
-        draws = min(deck.cards[at].draws for at in cards)
-        kind = (draws, tuple(cards <= members for members in target.members))
+    for name, cards in groups.items():
         copies = sum(deck.cards[at].copies for at in cards)
-        fewest = copies - min(copies, kinds.get(kind, 0))
-        shared = known.setdefault((kind, copies), {})  # cards that act alike are solved once
-        found.append(
-            Lever(
-                name, copies, fewest, copies + spare, kind, kinds, target.alternatives, hand, shared
-            )
-        )
+        removable = min(copies, odds.kinds.get(kinds[name], 0))
+        fewest, most = copies - removable, copies + odds.spare
+        found.append(Lever(name, copies, fewest, most, kinds[name], trades))
+    _check_cost(found, trades)
     return found
+
+
+def copies_reaching(some: Sequence[Lever], wanted: float) -> dict[str, list[int]]:
+    """`Lever.reaching` for each lever by name, with a bar if that takes long."""
+    long = _search_seconds(some) > LONG_SECONDS
+    return {lever.name: lever.reaching(wanted) for lever in progress(some, "Copies", long=long)}
+
+
+def _groups(deck: Deck, target: Target) -> dict[str, frozenset[int]]:
+    """The places in the deck of the cards that each lever moves."""
+    groups = dict(zip(target.names, target.members, strict=True))
+    for at, card in enumerate(deck.cards):
+        if card.draws and frozenset([at]) not in target.members:
+            groups[card.name] = frozenset([at])
+    return groups
+
+
+def _further_copy(deck: Deck, cards: frozenset[int], target: Target) -> Kind:
+    draws = min(deck.cards[at].draws for at in cards)
+    names = frozenset(name for name, members in enumerate(target.members) if cards <= members)
+    return Kind(draws, names)
+
+
+def _one_of_each_kind(some: Sequence[Lever]) -> list[Lever]:
+    """Levers of one kind share their chances, so each kind costs once."""
+    return list({lever._kind: lever for lever in some}.values())
+
+
+def _search_seconds(some: Sequence[Lever]) -> float:
+    return sum(lever._seconds_to_search for lever in _one_of_each_kind(some))
+
+
+def _check_cost(some: Sequence[Lever], trades: Trades) -> None:
+    """Refuse at once what would take too long: the count, a search of each lever, and curves."""
+    slowest = sorted(lever._seconds_each for lever in _one_of_each_kind(some))[-CURVES:]
+    seconds = trades.counter.cost.seconds + _search_seconds(some) + CURVE_POINTS * sum(slowest)
+    check_cost(seconds, trades.memory, "try with other numbers of copies")

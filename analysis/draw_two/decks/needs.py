@@ -162,6 +162,16 @@ def _asked_of(name: str, needs: Mapping[str, Need], where: str) -> Need:
     return asked
 
 
+def goal_notes(goal: Goal) -> list[str]:
+    """A note for each name that is needed 0 times, which is easily taken to mean none."""
+    zeros = [name for one in read_needs(goal) for name, need in one.items() if need == Need(0)]
+    return [
+        f"A need of 0 for {name} means at least 0, which is always met. "
+        "To ask for no such card, write none."
+        for name in dict.fromkeys(zeros)
+    ]
+
+
 def example_goal(deck: Deck) -> dict[str, int | str]:
     """One each of the first two cards that do not draw; a stand-in until a goal is set."""
     tags = {name_key(tag) for tag in deck.tags}

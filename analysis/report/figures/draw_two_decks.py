@@ -6,25 +6,18 @@ from fractions import Fraction
 from analysis.core.distribution import Exact, mean
 from analysis.core.estimate import Sample
 from analysis.draw_two import Deck
+from analysis.draw_two.decks.needs import Goal
 from analysis.draw_two.decks.simulate import Plays
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.words import count, listing, number, pct
+from analysis.report.deck_words import goal_words, library_words
+from analysis.report.words import count, digits_to_tell, number, pct
 
 PLAY_ALL = "every draw card is played"
 
 
-def goal_words(goal: Sequence[Mapping[str, int]]) -> str:
-    each = (listing(f"{need} × {name}" for name, need in one.items()) for one in goal)
-    return "at least " + ", or ".join(each)
-
-
 def summary(deck: Deck, hand: int) -> str:
-    drawers = listing(f"{copies} that draw {draws}" for draws, copies in deck.draw_cards.items())
-    return (
-        f"{count(deck.size, 'card')}, {drawers if deck.draw_cards else 'none that draws'}; a hand "
-        f"of {hand}"
-    )
+    return f"{library_words(deck)}; a hand of {hand}"
 
 
 @chart(
@@ -49,12 +42,14 @@ def cards_seen(
         sharey=True,
     )
     names = [PLAY_ALL.capitalize(), f"At most {max_plays} played, in the order drawn"]
+    panels[0].set_title("All played")
+    panels[1].set_title(f"At most {max_plays} played")
     data = []
     for axes, name, chances, sample in zip(panels, names, exact, simulated, strict=True):
         shown = [seen for seen, chance in chances.items() if chance > 1e-4]
         marks.exact_bars(axes, shown, map(chances.__getitem__, shown))
         marks.simulated_dots(axes, shown, [sample.share_of(seen) for seen in shown], size=3.5)
-        axes.set(title=name, xlabel="Cards seen")
+        axes.set_xlabel("Cards seen")
         marks.whole_numbers(axes.xaxis, 7)
         data += [
             {
@@ -95,9 +90,7 @@ def tipping_point(
     axes.set(xlabel=f"Cards that draw {draw}", ylabel="Share, or chance", ylim=(-0.02, 1.02))
     marks.percent(axes.yaxis)
     marks.whole_numbers(axes.xaxis)
-    marks.label_lines(
-        axes, {"share of deck seen": (share[-1], pale), "whole deck drawn": (whole[-1], dark)}
-    )
+    marks.label_lines(axes, {"share seen": (share[-1], pale), "whole deck": (whole[-1], dark)})
     return figure, {"copies": list(seen), "share_seen": share, "p_whole_deck": whole}
 
 
@@ -105,25 +98,31 @@ def tipping_point(
 def goal_by_cards(
     deck: Deck,
     hand: int,
-    goal: Sequence[Mapping[str, int]],
+    goal: Goal,
     chances: Mapping[int, tuple[Fraction, Fraction]],
     plays: Plays,
 ) -> Drawing:
     played, unplayed = chances[hand]
-    title = f"Draw cards lift the chance of the goal from {pct(unplayed)} to {pct(played)}"
+    way = "lift" if played > unplayed else "lower"
+    digits = digits_to_tell(played, unplayed)
+    title = (
+        f"Draw cards {way} the chance of the goal from {pct(unplayed, digits)} to "
+        f"{pct(played, digits)}"
+    )
     if played == unplayed:
         title = f"The chance of the goal is {pct(played)}, with or without draws"
     caption = f"Dots: {count(plays.goal.trials, 'simulated shuffle')}"
     figure, axes = canvas(title, f"{summary(deck, hand)}. Goal: {goal_words(goal)}", 3.2, caption)
-    lines = dict(
-        zip(["all draws played", "none played"], zip(*chances.values(), strict=True), strict=True)
-    )
+    lines = {
+        "all played": [pair[0] for pair in chances.values()],
+        "none played": [pair[1] for pair in chances.values()],
+    }
     colours = dict(zip(lines, marks.shades(2)[::-1], strict=True))
     for name, values in lines.items():
         marks.exact_line(axes, list(chances), values, color=colours[name], marker="")
     marks.simulated_dots(axes, [hand, hand], [plays.goal, plays.goal_without_draws])
     axes.set(
-        xlabel="Cards drawn naturally (the hand, and one for each turn's draw)",
+        xlabel="Cards drawn naturally (the hand, plus one a turn)",
         ylabel="Chance of the goal",
         ylim=(-0.02, 1.02),
     )
@@ -136,6 +135,16 @@ def goal_by_cards(
     return figure, {"cards": list(chances), "p_goal": with_draws, "p_goal_without_draws": without}
 
 
+def _smallest_trade(now: Mapping[str, int], needed: Mapping[str, int | None], wanted: float) -> str:
+    extra = {name: copies - now[name] for name, copies in needed.items() if copies is not None}
+    if not extra:
+        return f"No one card, however many copies, takes the goal to {100 * wanted:g}%"
+    name = min(extra, key=lambda name: abs(extra[name]))  # of equals, the first
+    way = "more" if extra[name] > 0 else "fewer"
+    copies = count(abs(extra[name]), f"{way} copy", f"{way} copies")
+    return f"{copies} of {marks.short(name)} would take the goal to {100 * wanted:g}%"
+
+
 @chart("The chance of the goal against the copies of each card, the deck staying the same size")
 def copies_needed(
     deck: Deck,
@@ -145,20 +154,14 @@ def copies_needed(
     curves: Mapping[str, Exact],
     needed: Mapping[str, int | None],
 ) -> Drawing:
-    extra = {name: copies - now[name] for name, copies in needed.items() if copies is not None}
-    title = f"No one card, however many copies, takes the goal to {100 * wanted:g}%"
-    if extra and min(extra.values()) <= 0:
+    reached = any(curve[now[name]] >= Fraction(str(wanted)) for name, curve in curves.items())
+    title = _smallest_trade(now, needed, wanted)
+    if reached:
         title = f"The deck already reaches {100 * wanted:g}%"
-    elif extra:
-        name = min(extra, key=extra.__getitem__)  # of equals, the first
-        title = (
-            f"{count(extra[name], 'more copy', 'more copies')} of {marks.short(name)} would take "
-            f"the goal to {100 * wanted:g}%"
-        )
     figure, axes = canvas(
         title,
         f"{summary(deck, hand)}; {PLAY_ALL}",
-        3.3,
+        3.6,
         "Rings: the deck as it is.  Grey line: the chance wanted",
     )
     axes.axhline(wanted, color="#999999", linewidth=1)
@@ -169,8 +172,8 @@ def copies_needed(
     shades = marks.shades(len(groups))
     for place, (names, colour) in enumerate(zip(groups[::-1], shades[::-1], strict=True)):
         curve, more = curves[names[0]], len(names) - 1
-        others = f" or {marks.short(names[1], 14)}" if more == 1 else f", or {more} like it"
-        label = marks.short(names[0], 20) + others * bool(more)
+        others = f" or {marks.short(names[1], 12)}" if more == 1 else f", or {more} like it"
+        label = marks.short(names[0], 16) + others * bool(more)
         style = {"color": colour, "linestyle": marks.dashes(place), "marker": "", "label": label}
         marks.exact_line(axes, list(curve), curve.values(), **style)
         marks.this_run(axes, now[names[0]], curve[now[names[0]]], "")
@@ -180,7 +183,7 @@ def copies_needed(
     # Named outright, since matplotlib would hide a name that starts with an underscore.
     lines = [line for line in axes.lines[1:] if line.get_marker() != "o"]
     names = [str(line.get_label()).replace("_", "\u200b_", 1) for line in lines]
-    axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1), handlelength=2.6)
+    axes.legend(lines, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, handlelength=2.6)
     return figure, [
         {"name": name, "copies": n, "p_goal": float(p)}
         for name, curve in curves.items()
