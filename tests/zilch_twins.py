@@ -13,51 +13,100 @@ from analysis.zilch import Rules
 from analysis.zilch.turn.horizon import horizon
 
 
-def legal_keeps(rules, thrown):
-    """{(points, dice left)} by trying every subset and every split."""
-    table = rules.combinations()
+def whole_set(rules):
+    """A pool is named by its dice. With identical dice, it is just their number."""
+    return tuple(sorted(rules.dice_set)) if rules.mixed else rules.dice
 
-    def split(dice):
-        if not dice:
-            return 0
-        fits = [faces for faces in table if not Counter(faces) - dice]
-        rests = [(table[faces], split(dice - Counter(faces))) for faces in fits]
-        return max((points + rest for points, rest in rests if rest is not None), default=None)
 
-    subsets = {kept for size in range(1, len(thrown) + 1) for kept in combinations(thrown, size)}
-    scored = [(split(Counter(kept)), len(thrown) - len(kept) or rules.dice) for kept in subsets]
-    found = {option for option in scored if option[0]}
+def all_pools(rules):
+    if not rules.mixed:
+        return range(1, rules.dice + 1)
+    sizes = range(1, rules.dice + 1)
+    return sorted({pool for size in sizes for pool in combinations(whole_set(rules), size)})
+
+
+def die_of(rules, name):
+    """The weights and wild faces of a die, straight from the settings."""
+    name = name or (rules.dice_set and rules.dice_set[0])
+    if name in rules.die:
+        return rules.die[name].weights or rules.weights, rules.die[name].wild
+    return rules.weights, rules.wild
+
+
+def best_split(rules, faces):
+    """The most points from splitting all of `faces`, None for a wild, into combinations."""
+    table = _table(rules)
+
+    def worth(group):
+        real = Counter(face for face in group if face)
+        fits = [dice for dice in table if len(dice) == len(group) and not real - Counter(dice)]
+        return max((table[dice] for dice in fits if real), default=None)
+
+    if not faces:
+        return 0
+    found = []
+    for size in range(len(faces)):
+        for others in combinations(range(1, len(faces)), size):
+            points = worth([faces[0], *(faces[at] for at in others)])
+            if points is not None:
+                rest = tuple(face for at, face in enumerate(faces) if at and at not in others)
+                if (more := _best_split(rules, rest)) is not None:
+                    found.append(points + more)
+    return max(found, default=None)
+
+
+_table = cache(Rules.combinations)
+_best_split = cache(best_split)
+
+
+def legal_keeps(rules, thrown, names=None):
+    """{(points, pool left)} by trying every subset and every split."""
+    names = names or [None] * len(thrown)
+    faces = [
+        None if face in die_of(rules, name)[1] else face
+        for face, name in zip(thrown, names, strict=True)
+    ]
+    found = set()
+    for size in range(1, len(thrown) + 1):
+        for kept in combinations(range(len(thrown)), size):
+            if points := _best_split(rules, tuple(faces[at] for at in kept)):
+                left = tuple(name for at, name in enumerate(names) if at not in kept)
+                found.add((points, (left if rules.mixed else len(left)) or whole_set(rules)))
     if not found and len(thrown) == rules.dice and rules.score.get("nothing"):
-        return {(rules.score["nothing"], rules.dice)}
+        return {(rules.score["nothing"], whole_set(rules))}
     return found
 
 
 @cache
-def all_throws(rules, dice):
+def all_throws(rules, pool):
     """{keeps: chance}, from every ordered throw."""
+    names = pool if rules.mixed else [None] * pool
+    loads = [die_of(rules, name)[0] for name in names]
     found = Counter()
-    for thrown in product(range(1, rules.sides + 1), repeat=dice):
-        chance = prod(rules.weights[face - 1] / sum(rules.weights) for face in thrown)
-        found[frozenset(legal_keeps(rules, thrown))] += chance
+    for thrown in product(*(range(1, len(weights) + 1) for weights in loads)):
+        chance = prod(
+            weights[face - 1] / sum(weights) for face, weights in zip(thrown, loads, strict=True)
+        )
+        found[frozenset(legal_keeps(rules, thrown, names))] += chance
     return found
 
 
 def roll_values(rules, bank, zilch, least, top):
-    """{(dice, total): the worth of rolling}, for a turn that must be banked from `top`."""
+    """{(pool, total): the worth of rolling}, for a turn that must be banked from `top`."""
     rolling = {}
 
-    def worth(dice, total):
+    def worth(pool, total):
         if total >= top:
             return bank(total)
-        if total < least or (rules.forced_hot_dice and dice == rules.dice):
-            return rolling[dice, total]
-        return max(bank(total), rolling[dice, total])
+        if total < least or (rules.forced_hot_dice and pool == whole_set(rules)):
+            return rolling[pool, total]
+        return max(bank(total), rolling[pool, total])
 
     for total in reversed(range(0, top, rules.unit)):
-        for dice in range(1, rules.dice + 1):
-            rolling[dice, total] = sum(
+        for pool in all_pools(rules):
+            rolling[pool, total] = sum(
                 chance * max((worth(left, total + points) for points, left in keeps), default=zilch)
-                for keeps, chance in all_throws(rules, dice).items()
+                for keeps, chance in all_throws(rules, pool).items()
             )
     return rolling
 
@@ -71,7 +120,7 @@ def win_chances(rules, top):
 
     def turn(me, bank, zilch):
         least = max(rules.min_bank, 0 if me else rules.opening)
-        return roll_values(rules, bank, zilch, least, top)[rules.dice, 0]
+        return roll_values(rules, bank, zilch, least, top)[whole_set(rules), 0]
 
     @cache
     def last_turn(me, them):
@@ -118,6 +167,25 @@ def small_rules(draw, longest=150, most_dice=4):
             target=draw(st.integers(1, 4 * unit)),
             ending=draw(st.sampled_from(["first", "final_round"])),
             forced_hot_dice=draw(st.booleans()),
+        )
+        assume(horizon(rules).steps <= longest)
+    except InputError:
+        assume(False)
+    return rules
+
+
+@st.composite
+def small_sets(draw, longest=150):
+    """`small_rules` with loaded and wild dice: mostly mixed, and sometimes all of one kind."""
+    rules = draw(small_rules(longest))
+    weights = st.lists(st.sampled_from([1, 1, 2, 3, 0]), min_size=2, max_size=rules.sides)
+    wild = st.lists(st.integers(1, 2), max_size=1)
+    kinds = st.fixed_dictionaries({"weights": weights, "wild": wild})
+    names = st.sampled_from(["fair", "one", "two"])
+    try:
+        rules = rules.changed(
+            die={"one": draw(kinds), "two": draw(kinds)},
+            dice_set=draw(st.lists(names, min_size=max(2, rules.dice), max_size=4)),
         )
         assume(horizon(rules).steps <= longest)
     except InputError:

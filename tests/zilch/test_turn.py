@@ -137,3 +137,39 @@ def test_advice_never_offers_an_illegal_bank():
     forced = zilch.solve_turn(ARTICLE.changed(forced_hot_dice=True))
     assert [str(c) for c in zilch.advise(forced, "15", 5000) if c.bank] == ["keep 1, bank 5,100"]
     assert not any(choice.bank for choice in zilch.advise(forced, "1234", 350))
+
+
+def test_a_policy_may_use_a_plain_if():
+    def plainly(position):
+        if position.total + position.points[0] >= 800:
+            return 0, True
+        return len(position.points) - 1, False
+
+    def with_arrays(position):
+        banks = position.total + position.points[0] >= 800
+        differs = (position.left != position.left[0]).sum(axis=0)
+        return np.where(banks, 0, differs), banks
+
+    exact = zilch.evaluate(ARTICLE, plainly).distribution
+    assert exact == zilch.evaluate(ARTICLE, with_arrays).distribution
+    assert zilch.simulate_turns(ARTICLE, plainly, 5_000, 1).agrees_with(exact)
+    with pytest.raises(InputError, match="number of a keep"):
+        zilch.evaluate(ARTICLE, lambda position: (9, True))
+
+
+def test_a_bank_that_wins_comes_first_and_says_so():
+    turn = zilch.solve_turn(zilch.load_rules("kingdom_come"))
+    first, second, *_ = zilch.advise(turn, "123456", 3000)
+    assert (first.bank, first.total, first.note) == (True, 4500, "wins the game")
+    assert second.value > first.value
+    assert zilch.advise(turn, "123456", 0, me=2500)[0].wins
+    assert not zilch.advise(turn, "123456", 0, me=2450)[0].bank
+
+
+def test_under_a_final_round_a_bank_only_reaches_the_target_and_an_opening_counts():
+    turn = zilch.solve_turn(zilch.load_rules("retail"))
+    assert [c.note for c in zilch.advise(turn, "15", 400, me=9900) if c.bank] == [
+        "reaches the target"
+    ]
+    assert not any(choice.bank for choice in zilch.advise(turn, "12", 350, me=0))
+    assert zilch.advise(turn, "12", 350, me=500)[0].bank

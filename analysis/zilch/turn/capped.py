@@ -3,6 +3,7 @@
 No more can be of use, and so this turn has an end even with dice that never zilch.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,11 @@ class CappedTurn:
     @property
     def points_up_to_target(self) -> float:
         return float(self._rolling[0, -1])
+
+    def roll_value(self, dice: int | Iterable[str], total: int) -> float:
+        """The worth of rolling `dice` with `total` at stake, as in `Turn.roll_value`."""
+        row = min(self.rules.steps(total, "turn_points"), len(self._rolling) - 1)
+        return float(self._rolling[row, self.rules.pools[self.rules.pool(dice)]])
 
     def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
         """Best play. Between equal choices it takes more points, and banks."""
