@@ -1,0 +1,149 @@
+"""A racer: a player who ignores the others, and reaches the target in the fewest turns on average.
+
+A racer plans for `min_bank` and `opening`, but not for a penalty or a final round.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.core.errors import InputError
+from analysis.core.estimate import Floats, Integers
+from analysis.core.progress import progress
+from analysis.zilch.game.race_turns import SIDE_BY_SIDE, banked_totals, last_total, prizes_from
+from analysis.zilch.game.table_length import least_turns
+from analysis.zilch.rules import Rules
+from analysis.zilch.turn.horizon import survival
+from analysis.zilch.turn.policy import Policy, Position, best_choice
+from analysis.zilch.turn.pools import Pools, pools
+
+MAX_STEPS = 1_000  # from the lowest score to the target
+MAX_WORK = 5e9  # scores, times totals in a turn, times options
+LONG_WORK = 3e8  # about five seconds
+MAX_TURNS = 500  # for a racer to finish, on average
+
+_TOLERANCE = 1e-11  # on the mean number of turns, as a share of it
+_NEGLIGIBLE = 1e-15
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """A solved race. Arrays are indexed by place in `scores`."""
+
+    rules: Rules
+    scores: Integers  # every score short of the target, in points
+    to_go: Floats  # [score]: the mean number of turns still needed; then 0, for the target
+    moves: Floats  # [score, score after a turn]: its chance; the rest of each row finishes
+    residual: float
+    _rolling: Floats  # [score, total, pool]: minus the turns needed after this one
+
+    def place(self, score: ArrayLike) -> Integers:
+        """Where a score is in `scores`."""
+        return (np.asarray(score) - self.scores[0]) // self.rules.unit
+
+    def mean_turns(self, score: int = 0) -> float:
+        return float(self.to_go[self.place(score)])
+
+    @cached_property
+    def still_going(self) -> Floats:
+        """[turns, score]: the chance of being short of the target after so many more turns.
+
+        It runs until two racers are all but sure not to be both still going.
+        """
+        rows = [np.ones(len(self.scores))]
+        while rows[-1].max() ** 2 > _NEGLIGIBLE:
+            rows.append(self.moves @ rows[-1])
+        return np.array(rows)
+
+    def player(self, scores: Integers, zilches: Integers) -> Policy:
+        """One turn of each of many games; see `play_games`. In a last turn, chase the leader."""
+        rules, mine, leading = self.rules, scores[0], scores.max(axis=0)
+        places, least = self.place(mine), rules.least_bank(mine)
+        last_turn = leading >= rules.target
+        needed = np.where(last_turn, np.maximum(leading - mine + 1, least), 0)
+        chase = survival(rules, rules.steps_to(int(needed.max())))
+
+        def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
+            game, totals = position.game, position.total + position.points
+            place, steps = places[game], totals // rules.unit
+            rolling = self._rolling[place, steps.clip(max=self._rolling.shape[1] - 1), position.pool]
+            banking = -self.to_go[(place + steps).clip(max=len(self.scores))]
+            banking[totals < least[game]] = -np.inf
+            if last_turn.any():
+                short = -((totals - needed[game]) // rules.unit)
+                chance = chase[short.clip(min=1), position.pool]
+                rolling = np.where(last_turn[game], chance, rolling)
+                banking = np.where(last_turn[game], np.where(short > 0, -np.inf, 1), banking)
+            return best_choice(rules, position, rolling * rules.unit, banking * rules.unit)
+
+        return policy
+
+    def __repr__(self) -> str:
+        return f"<Race to {self.rules.target:,}: {self.mean_turns():,.4f} turns on average>"
+
+
+def race_work(rules: Rules) -> float:
+    """About how many options one pass over every score looks at."""
+    lowest = rules.floor // rules.unit
+    scores = rules.steps_to(rules.target) - lowest
+    return scores * (last_total(rules, lowest) - scores / 2) * pools(rules).menus.points.size
+
+
+def check_race(rules: Rules) -> None:
+    """Refuse a race that is too large to solve, or too long to follow."""
+    steps = last_total(rules, rules.floor // rules.unit)
+    if steps > MAX_STEPS or race_work(rules) > MAX_WORK:
+        raise InputError(
+            f"The race to target = {rules.target} is too large: it spans {steps:,} steps of "
+            f"{rules.unit}, and the limits are {MAX_STEPS:,} steps and {MAX_WORK:.0e} options a "
+            "pass. Lower the target or the minimums, or use rounder scores or fewer dice."
+        )
+    if least_turns(rules) > MAX_TURNS:
+        raise InputError(
+            f"Under these rules a player needs more than {MAX_TURNS} turns on average to reach "
+            f"{rules.target:,}, which is past the limit for a race. "
+            "Lower target, min_bank or opening, or add dice."
+        )
+
+
+@lru_cache(maxsize=2)
+def solve_race(rules: Rules) -> Race:
+    """Solve the race by policy iteration, a block of scores at a time, from the target down."""
+    check_race(rules)
+    table = pools(rules)
+    scores = np.arange(rules.floor // rules.unit, rules.steps_to(rules.target))
+    count, totals = len(scores), last_total(rules, scores[0]) + 1
+    to_go, moves = np.zeros(count + 1), np.zeros((count, count + 1))
+    rolling = np.empty((count, totals, len(rules.pools)))
+    residual, pace = 0.0, least_turns(rules) / rules.steps_to(rules.target)
+    ends = range(count, 0, -SIDE_BY_SIDE)
+    for end in progress(ends, "Scores", long=race_work(rules) > LONG_WORK):
+        block = np.arange(max(0, end - SIDE_BY_SIDE), end)
+        to_go[block] = max(1, to_go[end]) + pace * (end - block)  # a first guess
+        found, error = _settle(table, scores[block], block, to_go, moves)
+        rolling[block] = found[np.arange(totals).clip(max=len(found) - 1)].transpose(2, 0, 1)
+        residual = max(residual, error)
+    return Race(rules, scores * rules.unit, to_go, moves[:, :-1].copy(), residual, rolling)
+
+
+def _settle(
+    table: Pools, scores: Integers, block: Integers, to_go: Floats, moves: Floats
+) -> tuple[Floats, float]:
+    """Improve the block's rows of `to_go` and `moves` until best play cannot better them."""
+    for attempt in range(50):
+        prizes, zilch = prizes_from(table.rules, scores, -to_go), -to_go[block]
+        rolling = table.play_for(prizes, zilch)
+        residual = float(np.abs(1 - rolling[0, -1] + zilch).max())
+        if attempt and residual <= _TOLERANCE * to_go.max():
+            return rolling, residual
+
+        banked = banked_totals(table, prizes, zilch, rolling)
+        for place, chances in zip(block[::-1], banked.T[::-1], strict=True):
+            reached = (place + np.arange(len(chances))).clip(max=len(moves))
+            moves[place] = np.bincount(reached, chances, len(to_go))
+            p_bank = chances.sum()
+            to_go[place] = (1 + moves[place] @ to_go) / p_bank
+            moves[place, place] = max(0, 1 - p_bank)
+    raise ArithmeticError(f"The race did not settle: the residual is {residual:.1e}.")
