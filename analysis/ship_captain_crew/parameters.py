@@ -10,8 +10,12 @@ from analysis.ship_captain_crew.policy import Position
 from analysis.ship_captain_crew.rules import MAX_DICE, MAX_ROLLS, MAX_SIDES, Faces, Game
 from analysis.ship_captain_crew.simulate import check_simulations
 from analysis.ship_captain_crew.strategy.cargo_play import REROLLS, check_position
-from analysis.ship_captain_crew.strategy.for_points import check_size
-from analysis.ship_captain_crew.strategy.to_win import MAX_PLAYERS, check_round, check_seat
+from analysis.ship_captain_crew.strategy.limits import (
+    MAX_PLAYERS,
+    check_round,
+    check_seat,
+    check_size,
+)
 
 
 class _GameParameters(Game, Simulated):

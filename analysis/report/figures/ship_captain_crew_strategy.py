@@ -140,7 +140,7 @@ def design_levers(game: Game, sweeps: Mapping[str, Exact]) -> Drawing:
         marks.exact_line(axes, list(row), row.values())
         marks.this_run(axes, getattr(game, name), now, "")
         axes.set(xlabel=name.capitalize(), ylim=(0, 1.02))
-        marks.whole_numbers(axes.xaxis, 6)
+        marks.whole_numbers(axes.xaxis, 5)
     panels[0].set_ylabel("Chance of a crew")
     marks.percent(panels[0].yaxis)
     return figure, [

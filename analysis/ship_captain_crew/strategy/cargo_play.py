@@ -33,11 +33,11 @@ class Hands:
     grown: list[tuple[slice, Integers]]  # for each size: its sets, and [set, face] with a die added
     keeps: Integers  # [option, cargo]: most dice first, then highest; option 0 stands
 
-    @property
+    @cached_property
     def cargoes(self) -> list[Throw]:
         return self.dice[self.first_cargo :]
 
-    @property
+    @cached_property
     def totals(self) -> Integers:
         return np.array([sum(cargo) for cargo in self.cargoes])
 
@@ -182,6 +182,19 @@ class CargoPlay:
         worth = self.solve(payoff[..., None])[1][roll][:, 0]
         options = sorted(sets.keeps[:, sets.cargoes.index(cargo)], key=lambda at: -worth[at])
         return {sets.dice[at]: Fraction(worth[at], self.scale(roll)) for at in options}
+
+    def every_keep(self, payoff: Numbers, pot: int = 1) -> dict[int, dict[Throw, Fraction]]:
+        """By rolls left: every set of dice, ordered as by `ranked`, and its payoff over `pot`."""
+        dice, found = self.hands.dice, {}
+        sizes = range(self.game.cargo_dice + 1) if self.reroll == "any" else (0, len(dice[-1]))
+        allowed = [at for at, kept in enumerate(dice) if len(kept) in sizes]
+        allowed.sort(key=lambda at: _most_and_highest(dice[at]))
+        for roll, worth in enumerate(self.solve(payoff[..., None])[1]):
+            best_first = sorted(allowed, key=worth[:, 0].__getitem__, reverse=True)  # stable
+            out_of = self.scale(roll) * pot
+            rolls_left = self.game.rolls - 1 - roll
+            found[rolls_left] = {dice[at]: Fraction(worth[at, 0], out_of) for at in best_first}
+        return found
 
 
 def check_position(game: Game, cargo: Sequence[int] | None, rolls_left: int | None) -> None:

@@ -4,38 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.core.dice import Throw, orderings
 from analysis.core.distribution import Exact, mean, normalised
-from analysis.core.errors import InputError
 from analysis.core.estimate import Integers
 from analysis.ship_captain_crew.policy import PlainPolicy, Position, ask
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.strategy.cargo_play import CargoPlay
-
-MAX_CARGOES = 5_000
-MAX_WORK = 100_000_000
-
-
-def check_size(game: Game, reroll: str, problems: int = 1) -> None:
-    """Refuse a game with too many cargoes, or too many decisions over all its positions."""
-    cargoes = comb(game.cargo_dice + game.sides - 1, game.cargo_dice)
-    options = 2**game.cargo_dice if reroll == "any" else 2
-    work = cargoes * (options + 2 * game.cargo_dice) * game.rolls * problems
-    if cargoes > MAX_CARGOES or work > MAX_WORK:
-        cause = (
-            f"{cargoes:,} different cargoes, where the limit is {MAX_CARGOES:,}"
-            if cargoes > MAX_CARGOES
-            else f"{work:,} decisions to weigh, where the limit is {MAX_WORK:,}"
-        )
-        raise InputError(
-            f"dice = {game.dice} and sides = {game.sides} make this game too large: {cause}. "
-            "Use fewer dice, sides, rolls or players."
-        )
+from analysis.ship_captain_crew.strategy.limits import check_size
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,176 @@
+"""Where each word of a card goes on paper. Places are in points, from the top left of a page.
+
+Every word is measured before it is placed, so none overprints another. A grid that is too wide or
+too tall for a page is cut into pieces, and what does not fit on one page goes on the next.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from matplotlib import rcParams
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from analysis.report.cards.content import Content, Entry, Grid, Section, Shade, Steps
+from analysis.report.chart import PAGE_HEIGHT, PAGE_WIDTH
+
+WIDTH, HEIGHT, MARGIN = 72 * PAGE_WIDTH, 72 * PAGE_HEIGHT, 12
+_ROOM = WIDTH - 2 * MARGIN
+_GAP = 10
+_TITLE, _HEADING, _BODY, _LARGE, _SMALL = 14, 11, 9, 11, 7  # sizes of type
+_ROW = 1.55  # the height of a grid's row, in sizes of its type
+_MOST_ROWS = 56  # of small type, under a heading and a caption
+
+
+class Word(NamedTuple):
+    x: float
+    y: float  # of its baseline
+    text: str
+    size: float
+    bold: bool
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    shade: Shade
+
+
+@dataclass
+class Page:
+    words: list[Word] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    filled: float = MARGIN  # down to here
+
+
+def lay_out(card: Content) -> list[Page]:
+    sheets = _Sheets()
+    sheets.paragraph(card.title, _TITLE, bold=True)
+    sheets.paragraph(card.subtitle, _BODY)
+    for block in card.blocks:
+        if isinstance(block, Steps):
+            for number, step in enumerate(block.steps, start=1):
+                sheets.paragraph(f"{number}.  {step}", _LARGE)
+        elif isinstance(block, Grid):
+            sheets.shelf([block], _LARGE)
+        elif isinstance(block, Section):
+            pieces = [piece for grid in block.grids for piece in _pieces(grid)]
+            for number, shelf in enumerate(_shelves(pieces)):
+                sheets.shelf(shelf, _SMALL, block.heading, continued=number > 0)
+        else:
+            sheets.paragraph(block, _BODY)
+    return sheets.pages
+
+
+class _Sheets:
+    """Pages that fill from the top."""
+
+    def __init__(self) -> None:
+        self.pages = [Page()]
+
+    def _page_with_room(self, height: float) -> Page:
+        if self.pages[-1].filled + height > HEIGHT - MARGIN:
+            self.pages.append(Page())
+        return self.pages[-1]
+
+    def paragraph(self, text: str, size: float, *, bold: bool = False) -> None:
+        for line in _lines(text, size, bold):
+            page = self._page_with_room(1.4 * size)
+            page.words.append(Word(MARGIN, page.filled + size, line, size, bold))
+            page.filled += 1.4 * size
+        self.pages[-1].filled += 0.5 * size
+
+    def shelf(
+        self, grids: list[Grid], size: float, heading: str = "", *, continued: bool = False
+    ) -> None:
+        """Grids side by side. A heading stays with them, and is repeated on a new page."""
+        height = _ROW * size * (2 + max(len(grid.rows) for grid in grids))
+        page = self._page_with_room(height + 2 * _HEADING)
+        if heading and not (continued and page.words):
+            self.paragraph(heading, _HEADING, bold=True)
+        left: float = MARGIN
+        for grid in grids:
+            _place(grid, size, page, left)
+            left += _grid_width(grid, size) + _GAP
+        page.filled += height + _GAP
+
+
+def _place(grid: Grid, size: float, page: Page, left: float) -> None:
+    widths, height = _column_widths(grid, size), _ROW * size
+    page.words.append(Word(left, page.filled + size, grid.caption, size, False))
+    for number, row in enumerate(_all_rows(grid), start=1):
+        x, y = left, page.filled + number * height
+        for column, (entry, width) in enumerate(zip(row, widths, strict=True)):
+            if number > 1 and column:
+                page.boxes.append(Box(x, y, width, height, entry.shade))
+            indent = (width - _width(entry.text, size, entry.bold)) / 2
+            page.words.append(Word(x + indent, y + 0.72 * height, entry.text, size, entry.bold))
+            x += width
+
+
+def _all_rows(grid: Grid) -> list[list[Entry]]:
+    headings = [Entry(name) for name in [grid.corner, *grid.columns]]
+    return [headings] + [[Entry(label), *entries] for label, entries in grid.rows.items()]
+
+
+def _column_widths(grid: Grid, size: float) -> list[float]:
+    """That of the labels, and then the same for each of the others."""
+    labels, *others = (
+        max(_width(entry.text, size, entry.bold) for entry in column)
+        for column in zip(*_all_rows(grid), strict=True)
+    )
+    padding = 2 if size == _SMALL else 24
+    return [labels + padding] + [max(others) + padding] * len(others)
+
+
+def _grid_width(grid: Grid, size: float) -> float:
+    return max(sum(_column_widths(grid, size)), _width(grid.caption, size, False))
+
+
+def _pieces(grid: Grid) -> Iterator[Grid]:
+    """The grid cut to fit a page, each piece with its own headings."""
+    labels, each, *_ = _column_widths(grid, _SMALL)
+    across, rows = int((_ROOM - labels) // each), list(grid.rows.items())
+    for first in range(0, len(grid.columns), across):
+        some = slice(first, first + across)
+        for top in range(0, len(rows), _MOST_ROWS):
+            piece = {label: entries[some] for label, entries in rows[top : top + _MOST_ROWS]}
+            yield replace(grid, columns=grid.columns[some], rows=piece)
+
+
+def _shelves(grids: list[Grid]) -> list[list[Grid]]:
+    """The grids in order, as many to a shelf as fit across a page."""
+    shelves: list[list[Grid]] = []
+    room = 0.0
+    for grid in grids:
+        width = _grid_width(grid, _SMALL)
+        if width > room:
+            shelves.append([])
+            room = _ROOM
+        shelves[-1].append(grid)
+        room -= width + _GAP
+    return shelves
+
+
+def _lines(text: str, size: float, bold: bool) -> list[str]:
+    lines = [""]
+    for word in re.findall(r"\S{1,24} *", text):  # a longer run of letters may be broken
+        if _width((lines[-1] + word).rstrip(), size, bold) > _ROOM:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+def _width(text: str, size: float, bold: bool) -> float:
+    return _measured(text, size, bold, tuple(rcParams["font.family"]))
+
+
+@lru_cache(maxsize=4096)
+def _measured(text: str, size: float, bold: bool, families: tuple[str, ...]) -> float:
+    font = FontProperties(list(families), size=size, weight="bold" if bold else "normal")
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
