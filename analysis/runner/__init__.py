@@ -1,4 +1,4 @@
-"""The `odds` command."""
+"""Running notebooks: once, in a sweep, or from the command line."""
 
 import sys
 

@@ -9,7 +9,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +20,29 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from analysis.core.errors import InputError, RunError
+from analysis.report.checks import Disagreement
 from analysis.report.notebook import METADATA_KEY
+from analysis.runner.bars import BarRelay, without_bars
 from analysis.runner.catalog import Notebook
 
-# The package is imported before IPython puts the working directory on the path, where a
-# user's own analysis.py would shadow it.
-_LAUNCH = "import analysis; from ipykernel.kernelapp import launch_new_instance as run; run()"
+_LAUNCH = """
+import atexit, gc, sys
+import analysis  # before IPython puts the working folder, with any analysis.py of its own, first
+sys.modules["debugpy"] = None  # slow to import, and nobody is there to debug
+gc.set_threshold(50_000)  # imports make many objects and little garbage
+atexit.register(gc.freeze)  # nor is there any need to search for it on the way out
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()
+"""
 _KERNELS: weakref.WeakSet[AsyncKernelManager] = weakref.WeakSet()
+
+
+class NotebookFailed(RunError):
+    """A cell failed. `partial` is the notebook as far as it ran."""
+
+    def __init__(self, message: str, partial: bytes = b"") -> None:
+        super().__init__(message)
+        self.partial = partial
 
 
 def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
@@ -64,7 +80,8 @@ def execute(
 ) -> nbformat.NotebookNode:
     """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # or a failure is told twice
-    with tempfile.TemporaryDirectory(prefix="odds-") as scratch:
+    started: list[nbformat.NotebookNode] = []  # papermill's copy, which it fills as it goes
+    with tempfile.TemporaryDirectory(prefix="odds-") as scratch, closing(BarRelay()) as relay:
         try:
             executed = papermill.execute_notebook(
                 nbformat.from_dict(notebook.document),
@@ -73,18 +90,37 @@ def execute(
                 kernel_name="python3",
                 language="python",
                 progress_bar=progress and {"desc": notebook.name, "leave": False},
+                stderr_file=relay if progress else None,
                 kernel_manager_class=_manager(scratch, env or {}),
                 resources={"metadata": {"path": str(folder or Path.cwd())}},
                 coalesce_streams=True,
+                on_notebook_start=lambda notebook: started.append(notebook),
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == InputError.__name__:
                 raise InputError(error.evalue) from None
-            cause = f"{error.ename}: {error.evalue}".strip(": ")
-            raise RunError(f"{notebook.name} failed at `{_line(error)}`: {cause}") from None
-        except (DeadKernelError, RuntimeError) as error:
-            raise RunError(f"{notebook.name} failed: {error}") from None
+            fault = _fault(error)
+        except DeadKernelError:
+            fault = "failed: its kernel stopped, as after exit() or when memory runs out."
+        except RuntimeError as error:
+            fault = f"failed: {error}"
+        else:
+            fault = _early_exit(executed)
+    if fault:
+        partial = notebook_file(_repeatable(started[0])) if started else b""
+        raise NotebookFailed(f"{notebook.name} {fault}", partial)
     return _repeatable(executed)
+
+
+def notebook_file(executed: nbformat.NotebookNode) -> bytes:
+    return (nbformat.writes(executed) + "\n").encode()
+
+
+def _fault(error: papermill.PapermillExecutionError) -> str:
+    if error.ename == Disagreement.__name__:
+        return f"failed a check. {error.evalue}"
+    cause = f"{error.ename}: {error.evalue}".strip(": ")
+    return f"failed at `{_line(error)}`: {cause}"
 
 
 def _line(error: papermill.PapermillExecutionError) -> str:
@@ -93,6 +129,17 @@ def _line(error: papermill.PapermillExecutionError) -> str:
     found = re.search(r"Cell.* line (\d+)", trace)
     lines = error.source.splitlines()
     return lines[int(found[1]) - 1 if found and int(found[1]) <= len(lines) else 0].strip()
+
+
+def _early_exit(executed: nbformat.NotebookNode) -> str:
+    """papermill takes sys.exit() for a success, and leaves the remaining cells unrun."""
+    for cell in executed.cells:
+        if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", [])):
+            start = cell.source.strip().splitlines()[0]
+            return (
+                f"stopped before its end: sys.exit() was called in the cell that starts `{start}`."
+            )
+    return ""
 
 
 def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
@@ -112,9 +159,10 @@ def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
         if tags and "injected-parameters" in tags:
             cell.id = "injected-parameters"
         if cell.cell_type == "code":
-            cell.outputs = [
-                o for o in cell.outputs if o.get("name") != "stderr" or "%|" not in o.text
-            ]
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    output.text = without_bars(output.text)
+            cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
     return executed
 
 

@@ -1,33 +1,20 @@
-"""One row of a sweep as a self-contained job, and the two places where jobs can run."""
+"""One run as a self-contained job, whether for `odds run`, a row of a sweep or `odds check`."""
 
-import hashlib
 import json
 import tempfile
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import analysis
-from analysis.core.errors import InputError, RunError
-from analysis.core.files import bundled, locate, read_bytes
+import nbformat
+
+from analysis.core.errors import RunError
+from analysis.runner import outputs
 from analysis.runner.catalog import Notebook
 from analysis.runner.execute import execute
-from analysis.runner.outputs import report_files
-
-_PATIENCE = 15  # seconds to wait for a scheduler, and then for its first worker
-
-
-@cache
-def code_digest() -> str:
-    """Changes whenever the package or its bundled data does."""
-    package = Path(analysis.__file__).parent
-    data = [path for folder in ("claims", "decks", "rules") for path in bundled(folder).values()]
-    paths = [*sorted(package.rglob("*.py"), key=Path.as_posix), *data]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+from analysis.runner.provenance import Input, code_digest, digest, read_inputs, versions
 
 
 @dataclass(frozen=True)
@@ -36,56 +23,65 @@ class Job:
 
     notebook: Notebook
     values: dict[str, Any]
-    files: dict[str, bytes]  # the user's rules file or deck list, by name
+    inputs: dict[str, Input]  # by parameter
+    warnings: list[str]
     code: str
 
     @classmethod
     def of(cls, notebook: Notebook, values: Mapping[str, Any]) -> "Job":
-        values, files = dict(values), {}
-        for name, folder in notebook.model.files.items():
-            if values[name].lower() not in bundled(folder):
-                path = locate(values[name], folder, name)
-                values[name], files[path.name] = f"./{path.name}", read_bytes(path)
-        return cls(notebook, values, files, code_digest())
+        inputs = read_inputs(notebook.model.files, values)
+        warnings = list(getattr(notebook.checked(values), "warnings", []))
+        return cls(notebook, dict(values), inputs, warnings, code_digest())
+
+    @property
+    def portable_values(self) -> dict[str, Any]:
+        """The values, with a file's name in place of its path."""
+        return self.values | {name: file.known_as for name, file in self.inputs.items()}
 
     @cached_property
     def key(self) -> str:
         """The same for two jobs exactly when everything that decides their reports is."""
         sources = [cell["source"] for cell in self.notebook.document["cells"]]
-        contents = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
-        inputs = [self.notebook.name, sources, self.values, contents, self.code]
-        return hashlib.sha256(json.dumps(inputs, default=str).encode()).hexdigest()[:16]
+        contents = {name: file.digest for name, file in self.inputs.items()}
+        parts = [self.notebook.name, sources, self.portable_values, contents, self.code]
+        return digest(json.dumps(parts, default=str).encode())[:16]
+
+    @property
+    def input_files(self) -> dict[str, bytes]:
+        return {file.record["file"]: file.content for file in self.inputs.values()}
+
+    def execute(
+        self, folder: Path | None, env: Mapping[str, str] | None = None, *, progress: bool = False
+    ) -> nbformat.NotebookNode:
+        """Run on the job's own copies of its files, in `folder` or else alone with those copies."""
+        defaults = self.notebook.parameters
+        changed = {k: v for k, v in self.portable_values.items() if v != defaults[k].default}
+        with tempfile.TemporaryDirectory(prefix="odds-inputs-") as copies:
+            for file in self.inputs.values():
+                Path(copies, file.name).write_bytes(file.content)
+            env = {**(env or {}), "ODDS_INPUTS": copies}
+            folder = folder or Path(copies)
+            return execute(self.notebook, changed, folder=folder, env=env, progress=progress)
+
+    def summary(self, executed: nbformat.NotebookNode) -> dict[str, Any]:
+        """What a run's `results.json` holds."""
+        return outputs.summary(self.notebook.name, self.values, executed) | {
+            "inputs": {name: file.record for name, file in self.inputs.items()},
+            "versions": versions(),
+            "warnings": [*self.warnings, *outputs.warnings(executed)],
+        }
+
+    def files(self, executed: nbformat.NotebookNode) -> dict[str, bytes]:
+        """Everything in the run's folder, `results.json` last."""
+        report = outputs.report_files(self.notebook.name, self.portable_values, executed)
+        summary = {"results.json": outputs.json_file(self.summary(executed))}
+        return report | self.input_files | summary
 
 
-def run_job(job: Job, threads: int) -> dict[str, bytes]:
-    """The files of the job's report."""
+def run_row(job: Job, threads: int) -> dict[str, bytes]:
+    """The files of one row of a sweep."""
     if job.code != code_digest():
         raise RunError("the worker has another version of tabletop-odds; install the caller's.")
     env = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-    defaults = job.notebook.parameters
-    changed = {name: value for name, value in job.values.items() if value != defaults[name].default}
-    with tempfile.TemporaryDirectory(prefix="odds-row-") as folder:
-        for name, content in job.files.items():
-            Path(folder, name).write_bytes(content)
-        env["NUMBA_NUM_THREADS"] = str(threads)
-        executed = execute(job.notebook, changed, folder=Path(folder), env=env)
-    return report_files(job.notebook.name, job.values, executed)
-
-
-@contextmanager
-def cluster(address: str) -> Iterator[Executor]:
-    """A Dask cluster behind the same interface as `local_workers`."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
-    try:
-        client = Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError, RuntimeError):
-        raise InputError(f"--scheduler: no Dask scheduler answers at {address}.") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_PATIENCE)
-        except TimeoutError:
-            raise InputError(f"--scheduler: the cluster at {address} has no workers.") from None
-        yield client.get_executor(pure=False)
+    env["NUMBA_NUM_THREADS"] = str(threads)
+    return job.files(job.execute(None, env))

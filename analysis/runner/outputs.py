@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import nbformat
 
 from analysis.core.saving import write_folder
 from analysis.report.notebook import METADATA_KEY
-from analysis.report.page import page
+from analysis.runner.execute import notebook_file
+from analysis.runner.provenance import INPUTS, digest
 
 RESULTS_FORMAT = 1
 
@@ -37,38 +39,76 @@ def figure_files(executed: Mapping[str, Any]) -> dict[str, bytes]:
     return files
 
 
-def results_file(name: str, parameters: Mapping[str, Any], executed: Mapping[str, Any]) -> bytes:
-    results = {
-        k: v for stored, _ in _stored(executed) for k, v in stored.get("results", {}).items()
-    }
+def _recorded(executed: Mapping[str, Any], key: str) -> dict[str, Any]:
+    return {k: v for stored, _ in _stored(executed) for k, v in stored.get(key, {}).items()}
+
+
+def summary(
+    name: str, parameters: Mapping[str, Any], executed: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The part of `results.json` that is the same on every machine."""
     content = {
         "format": RESULTS_FORMAT,
         "notebook": name,
         "parameters": parameters,
-        "results": results,
+        "results": _recorded(executed, "results"),
     }
+    if simulated := _recorded(executed, "simulated"):
+        content["simulated"] = simulated
+    return content
+
+
+def warnings(executed: Mapping[str, Any]) -> list[str]:
+    """What the outputs warn of, such as a missing font."""
+    found = [stored["warning"] for stored, _ in _stored(executed) if stored.get("warning")]
+    if not _recorded(executed, "results"):
+        found.append("There are no results, since the notebook passed none to record(…).")
+    return list(dict.fromkeys(found))
+
+
+def json_file(content: Mapping[str, Any]) -> bytes:
     return (json.dumps(content, indent=2, ensure_ascii=False, default=str) + "\n").encode()
 
 
-def notebook_file(executed: nbformat.NotebookNode) -> bytes:
-    return (nbformat.writes(executed) + "\n").encode()
+def typeset_ahead(document: Mapping[str, Any]) -> None:
+    """Draw a page of the prose alone while the kernel works, so that its formulas are cached."""
+    from analysis.report.page import page
+
+    prose = [cell for cell in document["cells"] if cell["cell_type"] == "markdown"]
+    page({**document, "cells": prose}, "", {})
 
 
 def report_files(
     name: str, parameters: Mapping[str, Any], executed: nbformat.NotebookNode
 ) -> dict[str, bytes]:
-    """Everything in a run's folder."""
+    from analysis.report.page import page  # slow to import, and `make` draws no pages
+
     return figure_files(executed) | {
         f"{name}.ipynb": notebook_file(executed),
-        f"{name}.html": page(executed, name).encode(),
-        "results.json": results_file(name, parameters, executed),
+        f"{name}.html": page(executed, name, parameters).encode(),
     }
 
 
 def save_report(folder: Path, name: str, files: Mapping[str, bytes]) -> None:
-    """Replace an earlier run, figures that this run lacks included. The user's own files stay."""
-    try:
-        earlier = figure_files(json.loads((folder / f"{name}.ipynb").read_bytes()))
-    except (OSError, ValueError, KeyError):
-        earlier = {}
-    write_folder(folder, files, drop=frozenset(earlier))
+    """Replace an earlier run, files that this run lacks included. The user's own files stay."""
+    write_folder(folder, files, drop=_earlier_files(folder, name))
+
+
+def _earlier_files(folder: Path, name: str) -> Iterator[str]:
+    """The figures of the run in a folder, and such of its input files as nobody has edited."""
+    damaged = OSError, ValueError, KeyError, TypeError, AttributeError
+    with suppress(*damaged):
+        figures = figure_files(json.loads((folder / f"{name}.ipynb").read_bytes()))
+        yield from (Path(figure).name for figure in figures)
+    with suppress(*damaged):
+        for record in json.loads((folder / "results.json").read_bytes())["inputs"].values():
+            kept = f"{INPUTS}/{Path(record['file']).name}"
+            if digest((folder / kept).read_bytes()) == record["sha256"]:
+                yield kept
+
+
+def save_failure(folder: Path, name: str, partial: bytes, inputs: Mapping[str, bytes]) -> Path:
+    """Keep a notebook that failed beside `folder`, which stays as it was. Returns its path."""
+    apart = folder.with_name(f"{folder.name}.failed")
+    write_folder(apart, {**inputs, f"{name}.ipynb": partial}, drop=())
+    return apart / f"{name}.ipynb"

@@ -6,8 +6,10 @@ So a sweep keeps no other record of what is done: whatever is missing gets run.
 
 import json
 import os
-from concurrent.futures import as_completed
-from dataclasses import dataclass
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +17,12 @@ from tqdm import tqdm
 
 from analysis.core.saving import write_file
 from analysis.core.tables import to_csv
+from analysis.report.comparison import Compared, comparison
 from analysis.runner.catalog import Notebook
-from analysis.runner.execute import local_workers
-from analysis.runner.jobs import Job, cluster, run_job
-from analysis.runner.outputs import save_report
+from analysis.runner.cluster import Watch, cluster
+from analysis.runner.execute import NotebookFailed, local_workers
+from analysis.runner.jobs import Job, run_row
+from analysis.runner.outputs import save_failure, save_report
 from analysis.runner.sweep_table import SweepRow
 
 
@@ -26,81 +30,138 @@ from analysis.runner.sweep_table import SweepRow
 class Outcome:
     ran: int
     reused: int
-    failures: dict[int, str]  # by row
+    failures: dict[str, list[int]]  # each message, with its rows
+    warnings: dict[str, list[int]]
 
 
 def sweep(
     notebook: Notebook, rows: list[SweepRow], out: Path, workers: int | None, scheduler: str | None
 ) -> Outcome:
     jobs = [Job.of(notebook, row.values) for row in rows]
-    missing = {job.key: job for job in jobs if _results(out, job) is None}
+    jobs = [replace(job, values=job.portable_values) for job in jobs]
+    missing = {job.key: job for job in jobs if not _summary(out, job)}
     errors = _run(list(missing.values()), out, workers, scheduler) if missing else {}
-    _collect(notebook, rows, jobs, errors, out)
-    failures = {
-        row.line: errors[job.key] for row, job in zip(rows, jobs, strict=True) if job.key in errors
-    }
+    compared = [_compared(row, job, out, errors) for row, job in zip(rows, jobs, strict=True)]
+    write_file(out / "results.csv", _table(rows, compared).encode())
+    meanings = {name: parameter.meaning for name, parameter in notebook.parameters.items()}
+    page, picture = comparison(notebook.title, meanings, compared)
+    write_file(out / "results.png", picture)
+    write_file(out / "results.html", page.encode())
+
+    failures: dict[str, list[int]] = {}
+    warnings: dict[str, list[int]] = {}
+    for row in compared:
+        if row.error:
+            failures.setdefault(row.error, []).append(row.line)
+        for warning in row.warnings:
+            warnings.setdefault(warning, []).append(row.line)
     reused = sum(job.key not in missing for job in jobs)
-    return Outcome(len(rows) - reused - len(failures), reused, failures)
+    failed = sum(job.key in errors for job in jobs)
+    return Outcome(len(rows) - reused - failed, reused, failures, warnings)
 
 
 def _report(job: Job) -> Path:
     return Path("rows", job.key, f"{job.notebook.name}.html")
 
 
-def _results(out: Path, job: Job) -> dict[str, Any] | None:
-    """A finished row's scalar results; None if its report is missing or damaged."""
+def _summary(out: Path, job: Job) -> dict[str, Any]:
+    """A finished row's `results.json`; empty if its report is missing or damaged."""
     report = out / _report(job)
     try:
-        results = json.loads(report.with_name("results.json").read_bytes())["results"]
-    except (OSError, ValueError, KeyError):
-        return None
-    scalars = {name: value for name, value in results.items() if not isinstance(value, list | dict)}
-    return scalars if report.is_file() else None
+        summary = json.loads(report.with_name("results.json").read_bytes())
+        whole = isinstance(summary["results"], dict) and report.is_file()
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    return summary if whole else {}
+
+
+@contextmanager
+def _local(workers: int) -> Iterator[tuple[Executor, Watch]]:
+    with local_workers(workers) as pool:
+        yield pool, lambda: ""
 
 
 def _run(jobs: list[Job], out: Path, workers: int | None, scheduler: str | None) -> dict[str, str]:
+    """Run and save the jobs. Returns what went wrong, by key."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
     workers = min(workers or cores, len(jobs))
     threads = 1 if scheduler else max(1, cores // workers)
-    errors = {}
-    with cluster(scheduler) if scheduler else local_workers(workers) as pool:
-        running = {pool.submit(run_job, job, threads): job for job in jobs}
-        for future in tqdm(as_completed(running), desc="Rows", total=len(jobs), unit="row"):
-            job = running.pop(future)  # so that its files are freed once saved
-            try:
-                files = future.result()
-            except Exception as error:  # whatever befalls one row, the others go on
-                errors[job.key] = " ".join(str(error).split()) or type(error).__name__
-            else:
-                save_report(out / _report(job).parent, job.notebook.name, files)
-    return errors
+    errors, lost = {}, ""
+    with (
+        cluster(scheduler) if scheduler else _local(workers) as (pool, watch),
+        tqdm(desc="Rows", total=len(jobs), unit="row") as bar,
+    ):
+        running = {pool.submit(run_row, job, threads): job for job in jobs}
+        while running and not lost:
+            done, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+            lost = watch()
+            for future in done:
+                if lost and (future.cancelled() or future.exception()):
+                    continue
+                job = running.pop(future)  # so that its files are freed once saved
+                if error := _save(future, job, out):
+                    errors[job.key] = error
+                bar.update()
+    unfinished = f"not finished, since {lost}. The same command resumes."
+    return errors | {job.key: unfinished for job in running.values()}
 
 
-def _collect(
-    notebook: Notebook, rows: list[SweepRow], jobs: list[Job], errors: dict[str, str], out: Path
-) -> None:
-    from analysis.report.figures.sweep import results_against_parameters
+def _save(future: Future[dict[str, bytes]], job: Job, out: Path) -> str:
+    """Save what a row made. Returns what went wrong, if anything did."""
+    folder, name = out / _report(job).parent, job.notebook.name
+    try:
+        files = future.result()
+    except Exception as error:  # whatever befalls one row, the others go on
+        message = " ".join(str(error).split()) or type(error).__name__
+        if isinstance(error, NotebookFailed) and error.partial:
+            kept = save_failure(folder, name, error.partial, job.input_files)
+            message += f" (see {kept.relative_to(out).as_posix()})"
+        return message
+    save_report(folder, name, files)
+    return ""
 
-    results = [_results(out, job) or {} for job in jobs]
-    settings = [{name: _cell(value) for name, value in row.values.items()} for row in rows]
-    names = list(
-        dict.fromkeys(name for found in results for name in found if name not in settings[0])
+
+def _compared(row: SweepRow, job: Job, out: Path, errors: dict[str, str]) -> Compared:
+    summary = _summary(out, job)
+    return Compared(
+        line=row.line,
+        label=row.label,
+        settings={name: _cell(value) for name, value in _named_apart(row, job).items()},
+        results=summary.get("results", {}),
+        warnings=summary.get("warnings", job.warnings),
+        error=errors.get(job.key, ""),
+        report=_report(job).as_posix() if summary else "",
+    )
+
+
+def _named_apart(row: SweepRow, job: Job) -> dict[str, Any]:
+    """A row's values for a page that may be sent on: a full path gives way to the file's name."""
+    full = [name for name in job.inputs if Path(row.values[name]).is_absolute()]
+    return row.values | {name: job.values[name] for name in full}
+
+
+def _table(rows: list[SweepRow], compared: list[Compared]) -> str:
+    parameters = list(rows[0].values)
+    singles = dict.fromkeys(
+        name
+        for row in compared
+        for name, value in row.results.items()
+        if name not in parameters and not isinstance(value, list | dict)
     )
     lines = [
-        [*row.notes.values(), *setting.values(), *map(found.get, names)]
-        + (
-            ["failed", errors[job.key], ""]
-            if job.key in errors
-            else ["ok", "", _report(job).as_posix()]
-        )
-        for row, job, setting, found in zip(rows, jobs, settings, results, strict=True)
+        [
+            *row.notes.values(),
+            *map(_cell, row.values.values()),
+            *map(found.results.get, singles),
+            "failed" if found.error else "ok",
+            found.error,
+            found.report,
+        ]
+        for row, found in zip(rows, compared, strict=True)
     ]
-    header = [*rows[0].notes, *settings[0], *names, "status", "error", "report"]
-    write_file(out / "results.csv", to_csv(header, lines).encode())
-    plot = results_against_parameters(notebook.name, settings, results, [row.label for row in rows])
-    write_file(out / "results.png", plot.png)
+    return to_csv([*rows[0].notes, *parameters, *singles, "status", "error", "report"], lines)
 
 
 def _cell(value: Any) -> Any:

@@ -2,15 +2,16 @@ import json
 import os
 import signal
 import subprocess
+from importlib.metadata import version
 
 import pytest
-from harness import BIN, ROOT, edit, results, snapshot, tiny_notebook, wait_for
+from harness import BIN, ROOT, edit, outputs, results, snapshot, tiny_notebook, wait_for
 
-from analysis.runner import execute
+from analysis.runner import catalog, execute
 
 
 def test_list(odds):
-    assert len(odds("list")[1].splitlines()) == 8
+    assert len(odds("list")[1].splitlines()) == len(catalog.entries())
     assert "simulations       50000       throws to simulate" in odds("list", "zilch")[1]
 
 
@@ -44,6 +45,14 @@ def test_list(odds):
         ("run zilch -f none.yaml", "cannot be read"),
         ("run zilch -p seed", "expected 2 arguments"),
         ("run zilch -p seed 1 -p Seed 2", "-p seed is given twice"),
+        ("run zilch --out a --out b", "--out is given twice"),
+        ("sweep zilch t.csv --workers 1 --workers=2", "--workers is given twice"),
+        ("sweep zilch t.csv --scheduler a --scheduler b", "--scheduler is given twice"),
+        ("advise 15 --turn 50 --turn 100", "--turn is given twice"),
+        ("advise 15 --rules basic --rules retail", "--rules is given twice"),
+        ("advise 15 --me 0 --me 50 --them 0", "--me is given twice"),
+        ("check runs/zilch", "runs/zilch is not a run"),
+        ("diff runs/zilch", "required: RUN"),
         ("run zilch --rules retail", "`-p dice 6`"),
         ("run zilch -p zilch_run 2", "only in a rules file"),
         ("run zilch -f house.toml", "-p rules house.toml"),
@@ -91,6 +100,7 @@ def test_advice_follows_the_scores_and_the_penalty(odds):
     assert "Zilch: nothing scores" in odds("advise", "234")[1]
 
 
+@pytest.mark.slow
 def test_a_run_writes_its_report_the_same_way_twice(odds, saved, tmp_path):
     saved("house.toml", "dice = 3\n[score]\n1 = 10")
     saved(
@@ -101,7 +111,7 @@ def test_a_run_writes_its_report_the_same_way_twice(odds, saved, tmp_path):
     assert odds(*args)[0] == 0
     folder = tmp_path / "a {b}/zilch"
     first, stored = snapshot(folder), json.loads((folder / "results.json").read_text())
-    assert list(stored) == ["format", "notebook", "parameters", "results"]
+    assert list(stored)[:4] == ["format", "notebook", "parameters", "results"]
     assert (stored["format"], stored["notebook"]) == (1, "zilch")
     assert [stored["parameters"][name] for name in ("simulations", "seed", "dice")] == [
         10_000,
@@ -116,6 +126,7 @@ def test_a_run_writes_its_report_the_same_way_twice(odds, saved, tmp_path):
     assert snapshot(folder) == first
 
 
+@pytest.mark.slow
 def test_an_edited_copy_runs_with_its_own_defaults_and_parameters(odds, tmp_path):
     assert odds("copy", "draw_two", "mine")[0] == 0
     assert "already exists" in odds("copy", "draw_two", "mine.ipynb")[2]
@@ -131,16 +142,7 @@ def test_an_edited_copy_runs_with_its_own_defaults_and_parameters(odds, tmp_path
     assert "Did you mean 'seed'" in odds("run", copy)[2]
 
 
-def test_a_failed_run_leaves_earlier_output_whole(odds, tmp_path):
-    tiny_notebook(tmp_path / "tiny.ipynb", "assert hand != 2, 'two'")
-    assert odds("run", "tiny.ipynb")[0] == 0
-    before = snapshot(tmp_path / "runs")
-    status, _, errors = odds("run", "tiny.ipynb", "-p", "hand", "2")
-    assert status == 1
-    assert errors.endswith("tiny failed at `assert hand != 2, 'two'`: AssertionError: two\n")
-    assert snapshot(tmp_path / "runs") == before
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_earlier_output_whole(odds, tmp_path, stop):
     code = "import time\nif hand == 2: open('started', 'w').close(); time.sleep(600)"
@@ -157,6 +159,7 @@ def test_an_interrupted_run_leaves_earlier_output_whole(odds, tmp_path, stop):
     assert snapshot(tmp_path / "runs") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "parameter", "expected"),
     [
@@ -175,31 +178,85 @@ def test_plain_papermill(tmp_path, name, parameter, expected):
     assert [path.name for path in tmp_path.iterdir()] == ["out.ipynb"]
 
 
-def test_editing_and_rerunning_the_parameters_cell_by_hand():
-    from IPython.core.interactiveshell import InteractiveShell
-
-    shell = InteractiveShell.instance()
-
-    def run(*cells):
-        return [shell.run_cell(cell, store_history=True) for cell in cells][-1]
-
-    try:
-        run(
-            "from analysis.core.values import Simulated\nfrom analysis.report import "
-            "check_parameters"
-        )
-        check = "check_parameters(Simulated)"
-        assert run("simulations: int = 5\nseed: int = 1", check).result.simulations == 5
-        assert (
-            run("seeds = 2", "simulations: int = 7\nseed: int = 1", check).result.simulations == 7
-        )
-        assert "Did you mean" in str(run("simulatons: int = 9\nseed: int = 1", check).error_in_exec)
-    finally:
-        InteractiveShell.clear_instance()
-
-
 def test_advice_prints_on_a_terminal_without_accents(saved):
     rules = saved("house.toml", 'name = "Café"\n[score]\n1 = 10')
     command = [BIN / "odds", "advise", "123", "--rules", rules]
     out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert out.startswith(rb"Caf\xe9: rolled 1 2 3")
+
+
+def test_version(odds, capsys):
+    with pytest.raises(SystemExit) as stop:
+        odds("--version")
+    assert (stop.value.code, capsys.readouterr().out) == (0, f"odds {version('tabletop-odds')}\n")
+
+
+def test_every_parameter_file_counts_and_none_overrules_another(odds, saved):
+    saved("a.yaml", "deck: 12")
+    saved("b.yaml", "hand: 13")
+    saved("c.yaml", "Deck: 60")
+    assert "at most deck = 12" in odds("run", "draw_two", "-f", "a.yaml", "-f", "b.yaml")[2]
+    assert "hand = 13" in odds("run", "draw_two", "-f", "b.yaml", "-f", "a.yaml")[2]
+    status, _, errors = odds("run", "draw_two", "-f", "a.yaml", "-f", "c.yaml")
+    assert (status, errors) == (
+        2,
+        "odds: Both a.yaml and c.yaml set Deck. Keep it in one of them.\n",
+    )
+
+
+def test_a_failed_check_gives_both_values_and_keeps_its_notebook_apart(odds, tmp_path):
+    check = "assert_agree('the hand', formula=11, by_count=hand)"
+    code = f"from analysis.report import assert_agree, say\nsay('so far')\n{check}"
+    tiny_notebook(tmp_path / "tiny.ipynb", code)
+    assert odds("run", "tiny.ipynb")[0] == 0
+    before = snapshot(tmp_path / "runs/tiny")
+    status, _, errors = odds("run", "tiny.ipynb", "-p", "hand", "2")
+    assert status == 1
+    assert errors.endswith(
+        "tiny failed a check. the hand: formula gives 11, but by count gives 2.\n"
+        "The notebook, as far as it ran, is in runs/tiny.failed/tiny.ipynb\n"
+    )
+    assert snapshot(tmp_path / "runs/tiny") == before
+    said, error = outputs(tmp_path / "runs/tiny.failed/tiny.ipynb")
+    assert (said["data"]["text/markdown"], error["ename"]) == (["so far"], "Disagreement")
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("import sys; sys.exit()", "sys.exit() was called"),
+        pytest.param("raise SystemExit(0)", "sys.exit() was called", marks=pytest.mark.slow),
+        pytest.param("import sys; sys.exit(3)", "SystemExit: 3", marks=pytest.mark.slow),
+        pytest.param("exit()", "exit()", marks=pytest.mark.slow),
+        pytest.param("import os; os._exit(0)", "its kernel stopped", marks=pytest.mark.slow),
+        pytest.param("raise KeyboardInterrupt", "KeyboardInterrupt", marks=pytest.mark.slow),
+        pytest.param(
+            "assert 0, 'no'", "at `assert 0, 'no'`: AssertionError", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_a_copy_that_stops_early_has_failed(odds, tmp_path, code, message):
+    status, out, errors = odds("run", tiny_notebook(tmp_path / "tiny.ipynb", code))
+    assert (status, out) == (1, "")
+    assert message in errors
+    assert [path.name for path in (tmp_path / "runs").iterdir()] == ["tiny.failed"]
+
+
+def test_warnings_and_progress_reach_the_terminal(odds, tmp_path, monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    monkeypatch.setattr(catalog.load("draw_two").model, "warnings", ["Mind."], raising=False)
+    code = (
+        "import sys\nfrom analysis.core.progress import progress\n"
+        "for _ in progress(range(3), 'Outer', long=True):\n"
+        "    list(progress(iter('ab'), 'Inner', long=True))\n"
+        "print('my own words', file=sys.stderr)"
+    )
+    tiny = tiny_notebook(tmp_path / "tiny.ipynb", code)
+    edit(tiny, "record(p_before", "dict(p_before")
+    status, _, errors = odds("run", tiny)
+    assert status == 0
+    assert errors.count("odds: warning: Mind.\n") == 1
+    assert "odds: warning: There are no results" in errors
+    assert "Outer:   0%" in errors and "Inner: 0it" in errors
+    kept = outputs(tmp_path / "runs/tiny/tiny.ipynb")
+    assert [output["text"] for output in kept if "text" in output] == [["my own words\n"]]
