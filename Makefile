@@ -12,17 +12,23 @@ BIN := $(VENV)
 SETUP := $(READY)
 endif
 
-.PHONY: all test lab lint bench site test-slow test-site test-install pins help
+.PHONY: all defaults test lab lint bench site test-slow test-site test-install pins help
 
 all: $(READY) ## run every notebook; refresh notebooks/, figures/ and data/results/
 	$(VENV)/python -m analysis.runner.refresh
+
+defaults: $(READY) ## make the values saved in notebook NAME's parameters cell its defaults
+	$(VENV)/python -m analysis.runner.refresh $(or $(NAME),$(error Say which: make defaults NAME=zilch))
 
 test: $(SETUP) ## check the committed notebooks with nbval; run the unit and property tests
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 300 notebooks
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal tests
 
+# JupyterLab opens nothing above its root, and the notebooks link to docs/.
 lab: $(SETUP) ## open the notebooks in JupyterLab
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab \
+		--ServerApp.root_dir=. --FileContentsManager.preferred_dir=notebooks \
+		--LabApp.default_url=/lab/tree/notebooks $(LAB_FLAGS)
 
 lint: $(READY) ## ruff, mypy and the import layers
 	$(VENV)/ruff check .
@@ -54,8 +60,5 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s%s\n", $$1, $$2}' Makefile
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.12")'
-	test -x $(VENV)/pip || $(PYTHON) -m venv .venv
-	$(VENV)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt uv
-	$(VENV)/uv pip install --quiet --python $(VENV)/python --compile-bytecode -r requirements.txt -e .
+	$(PYTHON) .ci/set_up.py
 	touch $@

@@ -5,9 +5,13 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11,<3.14
   - numpy=2.4.6 # as in requirements.txt: seeded simulations repeat only within one numpy
+  - charset-normalizer>=3.3
+  - defusedxml>=0.7
   - distributed>=2025.1
+  - filelock>=3.15
   - hypothesis>=6.100
   - ipykernel>=6.29
+  - ipywidgets>=8.1
   - jupyterlab>=4.2
   - markdown-it-py>=3
   - matplotlib-base>=3.9
@@ -17,6 +21,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
+  - platformdirs>=4
   - pydantic>=2.9
   - pytest>=8
   - pytest-xdist>=3.5
