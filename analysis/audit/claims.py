@@ -1,15 +1,31 @@
-"""The claims in data/claims/, each with our value for it."""
+"""The claims in data/claims/, each with our value for it. Every file there is an article."""
 
+import math
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
-from analysis.audit.quantities import QUANTITIES
+from analysis.audit.quantities import compute
 from analysis.audit.verdict import Printed, judge
-from analysis.core.files import locate, read_document
+from analysis.core.files import bundled, locate, read_document
 
-ARTICLES = ("zilch", "ship_captain_crew", "draw_two")
+Entry = dict[str, Any]  # a table of a claims file
+
+
+def _read(path: Path) -> Entry:
+    return tomllib.loads(read_document(path))
+
+
+def _articles() -> tuple[str, ...]:
+    """Their names, in order of `place`; any that has none comes last."""
+    places = {name: _read(path).get("place", math.inf) for name, path in bundled("claims").items()}
+    return tuple(sorted(places, key=places.__getitem__))
+
+
+ARTICLES = _articles()
 
 
 @dataclass(frozen=True)
@@ -29,12 +45,24 @@ class Claim:
     at: dict[str, Any]  # the article's own parameters
     computed: Fraction | None
     verdict: str
-    slip: Alternative | None  # an inferred mistake that would give the printed figure
-    reading: Alternative | None  # another reading of the question
+    slip: Alternative | None = field(repr=False)  # an inferred mistake that gives the figure
+    reading: Alternative | None = field(repr=False)  # another reading of the question
 
     @property
     def printed(self) -> Printed:
         return Printed.read(self.published)
+
+    @property
+    def as_printed(self) -> str:
+        """The published figure, with a real minus sign."""
+        return self.published.replace("-", "−")
+
+    @property
+    def reading_bears_out(self) -> bool:
+        """Whether this is a change that goes the printed way under the other reading."""
+        if self.reading is None or not self.printed.is_change:
+            return False
+        return self.reading.computed * self.printed.value > 0
 
 
 @dataclass(frozen=True)
@@ -42,30 +70,44 @@ class Article:
     title: str
     credit: str
     url: str
-    claims: dict[str, Claim]
-
-
-def _value(entry: dict[str, Any]) -> Fraction:
-    return Fraction(QUANTITIES[entry["quantity"]](**entry.get("at", {})))
-
-
-def _checked(entry: dict[str, Any]) -> Claim:
-    def alternative(other: dict[str, Any] | None) -> Alternative | None:
-        if other is None:
-            return None
-        value = _value(other)
-        return Alternative(other["text"], value, judge(entry["published"], value))
-
-    computed = _value(entry) if "quantity" in entry else None
-    return Claim(
-        *(entry["id"], entry["about"], entry["published"], entry.get("at", {}), computed),
-        judge(entry["published"], computed, entry.get("samples")),
-        *(alternative(entry.get("slip")), alternative(entry.get("reading"))),
-    )
+    claims: dict[str, Claim] = field(repr=False)
+    note: str = field(default="", repr=False)  # how we read its figures
 
 
 def article(name: str) -> Article:
     """One of ARTICLES, with every claim checked."""
-    stored = tomllib.loads(read_document(locate(name, "claims", "article")))
-    claims = {entry["id"]: _checked(entry) for entry in stored["claim"]}
-    return Article(stored["title"], stored["credit"], stored["url"], claims)
+    stored = _read(locate(name, "claims", "article"))
+    sources = [name] if name in ARTICLES else ARTICLES
+    return Article(
+        title=stored["title"],
+        credit=stored["credit"],
+        url=stored["url"],
+        claims={entry["id"]: _claim(entry, sources) for entry in stored["claim"]},
+        note=stored.get("note", ""),
+    )
+
+
+def _claim(entry: Entry, sources: Sequence[str]) -> Claim:
+    published = entry["published"]
+    computed = _value(entry, sources) if "quantity" in entry else None
+    return Claim(
+        id=entry["id"],
+        about=entry["about"],
+        published=published,
+        at=entry.get("at", {}),
+        computed=computed,
+        verdict=judge(published, computed, entry.get("samples")),
+        slip=_alternative(entry.get("slip"), published, sources),
+        reading=_alternative(entry.get("reading"), published, sources),
+    )
+
+
+def _alternative(entry: Entry | None, published: str, sources: Sequence[str]) -> Alternative | None:
+    if entry is None:
+        return None
+    computed = _value(entry, sources)
+    return Alternative(entry["text"], computed, judge(published, computed))
+
+
+def _value(entry: Entry, sources: Sequence[str]) -> Fraction:
+    return compute(sources, entry["quantity"], entry.get("at", {}))
