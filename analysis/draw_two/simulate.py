@@ -52,6 +52,9 @@ class Deals:
     after_revealed: Estimate | None
     after_eager: Estimate | None
 
+    def __iter__(self) -> Iterator[Estimate | None]:
+        return iter((self.before, self.after_revealed, self.after_eager))
+
 
 def simulate_deals(deal: Deal, deals: int, seed: Seed) -> Deals:
     """Deal hands, and keep for each reading only the deals in which a special is played."""

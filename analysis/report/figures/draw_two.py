@@ -1,17 +1,31 @@
 """Figures for `draw_two`."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import groupby
+from typing import Protocol
 
 import numpy as np
 from matplotlib.patheffects import withStroke
 
 from analysis.core.estimate import Floats
 from analysis.draw_two import Deal
+from analysis.draw_two.exact import MAX_DECK
 from analysis.draw_two.simulate import Deals
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.words import by_sign, count, listing, pct
+
+
+class Chances(Protocol):
+    """A Deal, or a notebook's own working of one."""
+
+    @property
+    def p_before(self) -> Fraction: ...
+    @property
+    def p_after_revealed(self) -> Fraction: ...
+    @property
+    def p_after_eager(self) -> Fraction: ...
 
 
 def summary(deal: Deal) -> str:
@@ -26,8 +40,9 @@ def summary(deal: Deal) -> str:
     "Bars of the chance before the play and under each reading, with simulated dots and their "
     "errors"
 )
-def two_readings(deal: Deal, deals: Deals) -> Drawing:
-    exact = [deal.p_before, deal.p_after_revealed, deal.p_after_eager]
+def two_readings(deal: Deal, deals: Deals, chances: Chances | None = None) -> Drawing:
+    chances = chances or deal
+    exact = [chances.p_before, chances.p_after_revealed, chances.p_after_eager]
     revealed, eager = (
         by_sign(after - exact[0], "rises", "stays level", "falls") for after in exact[1:]
     )
@@ -41,11 +56,9 @@ def two_readings(deal: Deal, deals: Deals) -> Drawing:
     figure, (top, below) = canvas(
         title, summary(deal), 4, caption, nrows=2, sharex=True, height_ratios=[3, 1]
     )
-    x, simulated, heights = (
-        range(3),
-        [deals.before, deals.after_revealed, deals.after_eager],
-        marks.floats(exact),
-    )
+    x = range(3)
+    simulated = list(deals)
+    heights = marks.floats(exact)
     marks.exact_bars(top, x, heights, width=0.55)
     columns = marks.simulated_dots(top, x, simulated)
     marks.values_above(top, x, np.fmax(heights, columns["simulated_high"]), map(pct, exact))
@@ -56,6 +69,17 @@ def two_readings(deal: Deal, deals: Deals) -> Drawing:
     labels = ["Before", "After, revealed", "After, eager"]
     marks.categories(below.xaxis, labels)
     return figure, {"when": labels, "exact": heights} | columns
+
+
+def map_ranges(deal: Deal) -> tuple[range, range, list[int]]:
+    """The deck sizes, numbers of specials and hands that make good maps around this game."""
+    smaller = max(1, deal.hand // 2)
+    larger = min(deal.hand + (deal.hand + 1) // 2, MAX_DECK - 1)
+    hands = sorted({smaller, deal.hand, larger})
+    largest_deck = min(MAX_DECK, max(40, deal.unseen * 5 // 4, 3 * hands[-1]))
+    decks = range(largest_deck, 2, -(1 + largest_deck // 60))[::-1]
+    most_specials = min(largest_deck, max(12, deal.unseen_specials + 3, hands[-1] + 4))
+    return decks, range(1, most_specials + 1, 1 + most_specials // 40), hands
 
 
 @chart(
@@ -69,11 +93,35 @@ def boundary(
     title = "Revealing a special raises the odds of another only above the line"
     if not (known > 0).any():
         title = "In none of these games does revealing a special raise the odds of another"
+    return _maps(title, "revealed", deal, decks, specials, changes)
+
+
+@chart("The same maps for a player who plays a special whenever possible")
+def eager_boundary(
+    deal: Deal, decks: Sequence[int], specials: Sequence[int], changes: Mapping[int, Floats]
+) -> Drawing:
+    def games_that_rise(change: Floats) -> str:
+        rising, games = int((change > 0).sum()), int(np.isfinite(change).sum())
+        return pct(Fraction(rising, games), 0)
+
+    shares = (f"{games_that_rise(change)} for a hand of {n}" for n, change in changes.items())
+    title = f"The share of these games in which the eager odds rise is {listing(shares)}"
+    return _maps(title, "eager", deal, decks, specials, changes)
+
+
+def _maps(
+    title: str,
+    reading: str,
+    deal: Deal,
+    decks: Sequence[int],
+    specials: Sequence[int],
+    changes: Mapping[int, Floats],
+) -> Drawing:
     caption = "Black line: no change.  Ring: this game.  Grey: no such deal"
     figure, panels = canvas(
         title,
-        f"Draw {deal.draw}, revealed reading",
-        3.2,
+        f"Draw {deal.draw}, {reading} reading",
+        3.0,
         caption,
         ncols=len(changes),
         sharey=True,
@@ -90,7 +138,7 @@ def boundary(
             axes.lines[-1].set_path_effects([withStroke(linewidth=3.5, foreground="white")])
         axes.set(title=f"Hand of {hand}", xlabel="Cards unseen", facecolor="#DDDDDD")
         axes.grid(False)
-        marks.whole_numbers(axes.xaxis, 4)
+        marks.whole_numbers(axes.xaxis, 3)
     panels[0, 0].set_ylabel("Specials among them")
     marks.whole_numbers(panels[0, 0].yaxis, 6)
     figure.colorbar(mesh, ax=panels, label="Change (% points)", extend="both")
@@ -102,7 +150,9 @@ def boundary(
     ]
 
 
-def _changes(title: str, subtitle: str, dial: str, deals: Mapping[int, Deal], now: int) -> Drawing:
+def _changes(
+    title: str, subtitle: str, dial: str, deals: Mapping[int, Chances], now: int
+) -> Drawing:
     """The change in the odds along a sweep, a panel for each reading."""
     changes = {
         "revealed": marks.floats(deal.p_after_revealed - deal.p_before for deal in deals.values()),
@@ -122,7 +172,7 @@ def _changes(title: str, subtitle: str, dial: str, deals: Mapping[int, Deal], no
     return figure, {dial.lower().replace(" ", "_"): list(deals)} | changes
 
 
-def _rising(deals: Mapping[int, Deal]) -> str:
+def _rising(deals: Mapping[int, Chances]) -> str:
     """The stretches of a sweep over which the revealed odds rise."""
     runs = groupby(deals, key=lambda at: deals[at].p_after_revealed > deals[at].p_before)
     spans = [list(run) for rises, run in runs if rises]
@@ -130,7 +180,7 @@ def _rising(deals: Mapping[int, Deal]) -> str:
 
 
 @chart("The change in the odds under both readings as more cards are seen")
-def later_in_the_game(deal: Deal, deals: Mapping[int, Deal]) -> Drawing:
+def later_in_the_game(deal: Deal, deals: Mapping[int, Chances]) -> Drawing:
     title = f"Under the revealed reading the odds rise with {_rising(deals)} cards seen"
     if not _rising(deals):
         title = "However many ordinary cards are seen, playing a special never raises the odds"
@@ -139,7 +189,7 @@ def later_in_the_game(deal: Deal, deals: Mapping[int, Deal]) -> Drawing:
 
 
 @chart("The change in the odds under both readings as the special draws more cards")
-def any_draw(deal: Deal, deals: Mapping[int, Deal]) -> Drawing:
+def any_draw(deal: Deal, deals: Mapping[int, Chances]) -> Drawing:
     def first(reading: str) -> str:
         draw = next(
             (d for d, one in deals.items() if getattr(one, f"p_after_{reading}") > one.p_before),
