@@ -64,6 +64,10 @@ class Scorer:
             return {throw: self._rules.score[NOTHING]}
         return found
 
+    def live_values(self, throw: Throw) -> set[int]:
+        """The values in a throw that are in some keep."""
+        return set().union(*(self._scoring_parts(throw) or self.scores(throw)))
+
     def best(self, throw: Throw) -> int:
         return max(self.scores(throw).values(), default=0)
 

@@ -10,9 +10,9 @@ Here a handful of dice is one integer, whose digits count each kind, so that han
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from typing import Any
 
@@ -29,6 +29,9 @@ Menu = tuple[int, tuple[Option, ...]]
 
 Chances = Mapping[str, Mapping[int, Any]]
 """For each kind of die, the chance of whatever it can count as: a number, or an array of them."""
+
+_Keep = tuple[int, tuple[int, ...]]
+"""Points, and how many dice are kept from each run of equal values."""
 
 _DIGIT = 32  # above twice the most dice, so that the sum of two handfuls never carries
 
@@ -47,38 +50,39 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
     """
     dealer = _Dealer(rules, chances)
     found: dict[Menu, Any] = {}
-    for live, scores, dead_parts in _throws(rules, chances):
+    for live, keeps, dead_parts in _throws(rules, chances):
         dead = dealer.showing_any_of(dead_parts)
         for runs, live_weight in dealer.showing(live):
-            offers = dealer.offers(live, runs, scores, every_keep)
+            offers, live_dice = dealer.offers(runs, keeps, every_keep), sum(runs)
             for dead_dice, dead_weight in dead.items():
-                thrown = sum(runs) + dead_dice
-                if thrown in dealer.number:
-                    options = tuple(
-                        (points, dealer.next_pool[left + dead_dice]) for points, left in offers
-                    )
-                    menu = dealer.number[thrown], options
-                    chance = live_weight * dead_weight * dealer.orders[thrown]
-                    found[menu] = found.get(menu, 0) + chance
+                thrown = live_dice + dead_dice
+                if thrown not in dealer.number:  # the set has no such handful
+                    continue
+                options = [(points, dealer.next_pool[left + dead_dice]) for points, left in offers]
+                menu = dealer.number[thrown], tuple(sorted(options, reverse=True))
+                chance = live_weight * dead_weight * dealer.orders[thrown]
+                found[menu] = found.get(menu, 0) + chance
     return {menu: found[menu] for menu in sorted(found, key=lambda menu: menu[0])}
 
 
-def _throws(
-    rules: Rules, chances: Chances
-) -> Iterator[tuple[Throw, dict[Throw, int], list[Throw]]]:
+def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, list[_Keep], list[Throw]]]:
     """For each number of dice: the live part of a throw, its keeps, and what the rest may show."""
     values = sorted({value for die in chances.values() for value in die})
-    score = scorer(rules).scores
+    score = scorer(rules)
     for size in range(1, rules.dice + 1):
-        groups: dict[Throw, tuple[dict[Throw, int], list[Throw]]] = {}
+        dead_parts: dict[Throw, list[Throw]] = {}
         for throw in combinations_with_replacement(values, size):
-            scores = score(throw)
-            in_a_keep = set().union(*scores)
-            live = tuple(value for value in throw if value in in_a_keep)
-            dead = tuple(value for value in throw if value not in in_a_keep)
-            groups.setdefault(live, (scores, []))[1].append(dead)
-        for live, (scores, dead_parts) in groups.items():
-            yield live, {part: points // rules.unit for part, points in scores.items()}, dead_parts
+            in_a_keep = score.live_values(throw)
+            live = tuple([value for value in throw if value in in_a_keep])
+            dead = tuple([value for value in throw if value not in in_a_keep])
+            dead_parts.setdefault(live, []).append(dead)
+        for live, rests in dead_parts.items():
+            runs = sorted(set(live))
+            keeps = [
+                (points // rules.unit, tuple(map(part.count, runs)))
+                for part, points in score.scores(live).items()
+            ]
+            yield live, sorted(keeps), rests
 
 
 class _Dealer:
@@ -141,16 +145,15 @@ class _Dealer:
         ]
 
     def offers(
-        self, live: Throw, runs: tuple[int, ...], scores: dict[Throw, int], every_keep: bool
-    ) -> list[tuple[int, int]]:
-        """Each keep's points and the live dice that it leaves, in the order of a menu."""
-        values = [value for value, _ in groupby(live)]
-        found: set[tuple[int, int]] = set()
-        for part, points in scores.items():
-            ways = [self._parts(dice, part.count(v)) for v, dice in zip(values, runs, strict=True)]
-            found.update((points, sum(left)) for left in product(*ways))
-        ranked = sorted(found, key=lambda offer: (-offer[0], -self.number[offer[1]]))
+        self, runs: tuple[int, ...], keeps: list[_Keep], every_keep: bool
+    ) -> Collection[tuple[int, int]]:
+        """The points of each of `keeps`, which are in rising order, and the live dice it leaves."""
+        found = [
+            (points, sum(left))
+            for points, counts in keeps
+            for left in product(*map(self._parts, runs, counts))
+        ]
         if every_keep:
-            return ranked
-        most = {left: points for points, left in reversed(ranked)}
-        return [(points, left) for points, left in ranked if most[left] == points]
+            return set(found)
+        most = {left: points for points, left in found}
+        return [(points, left) for left, points in most.items()]

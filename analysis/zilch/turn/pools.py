@@ -80,7 +80,7 @@ class Menus:
         value = value.reshape(len(value), -1)
         if plus_points:
             value += points
-        best = [value.take(shelf, axis=0).max(axis=0) for shelf in shelves]
+        best = [np.maximum.reduce(value.take(shelf, axis=0)) for shelf in shelves]
         mean = average @ (np.concatenate(best) if len(best) > 1 else best[0])
         return mean.reshape(-1, *shape).swapaxes(0, 1)
 

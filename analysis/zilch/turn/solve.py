@@ -134,7 +134,12 @@ def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
     banking = np.where(table.may_bank(totals), 0, -np.inf)
     edge = -np.outer(totals + zilch_cost / rules.unit, menu.zilch)
     best = np.zeros((len(totals) + menu.longest, len(menu.size)))  # past the cut-off, bank
-    for first in range(len(totals) - len(block), -1, -len(block)):
+    # Once no pool is worth one more throw, none is at any higher total: those rows need no loop.
+    one_throw = menu.roll(best, np.array([0]), plus_points=True)
+    worth_a_throw = (edge + one_throw > banking)[:, 1:].any(axis=1)
+    undecided = math.ceil(worth_a_throw.sum() / len(block)) * len(block)
+    edge[undecided:] += one_throw
+    for first in range(undecided - len(block), -1, -len(block)):
         rows = slice(first, first + len(block))
         edge[rows] += menu.roll(best, first + block, plus_points=True)
         best[rows] = np.maximum(edge[rows], banking[rows])
