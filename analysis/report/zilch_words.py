@@ -21,6 +21,11 @@ def set_words(names: Iterable[str]) -> str:
     return listing(f"{times} {name}" for name, times in counts.items())
 
 
+def pool_words(rules: Rules, pool: Sequence[str]) -> str:
+    """Some of the dice: how many, or with a mixed set, which."""
+    return set_words(pool) if rules.mixed else dice(len(pool))
+
+
 def die_words(die: Die) -> str:
     """How one die is loaded, and what is wild on it."""
     weights = " : ".join(map(str, die.weights))

@@ -1,11 +1,12 @@
 """Figures for `zilch_turn`."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.colors import SymLogNorm
 
-from analysis.core.estimate import Floats, Sample
+from analysis.core.estimate import Floats, Integers, Sample
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.figures.zilch import draw_scores
@@ -16,13 +17,24 @@ from analysis.zilch import Rules
 from analysis.zilch.turn.outcome import Outcome
 
 
+def totals_to_show(rules: Rules, bank_at: Sequence[int | None], mean: float) -> Integers:
+    """The turn totals for `bank_or_roll`: about 120, past the thresholds in reach."""
+    reach = min(1.3 * max(at or 0 for at in bank_at), 7 * mean)
+    reach = max(reach, 2 * rules.min_bank, 10 * rules.unit)
+    step = rules.unit * math.ceil(reach / rules.unit / 120)
+    return np.arange(0, int(reach) + 1, step)
+
+
 @chart("A map of what rolling gains over banking, by turn total and dice left")
 def bank_or_roll(
     rules: Rules, bank_at: Sequence[int | None], totals: Sequence[int], gain: Floats
 ) -> Drawing:
     def advice(left: int) -> str:
         at = bank_at[left - 1]
-        return f"with {dice(left)} left, " + ("never bank" if at is None else f"bank from {at:,}")
+        which = "the best " if rules.mixed and left < rules.dice else ""
+        return f"with {which}{dice(left)} left, " + (
+            "never bank" if at is None else f"bank from {at:,}"
+        )
 
     title = "; ".join(map(advice, dict.fromkeys([(rules.dice + 1) // 2, rules.dice]))).capitalize()
     figure, axes = canvas(title, summary(rules), 3.3, "Black marks: where banking takes over")
@@ -100,21 +112,16 @@ def rules_of_thumb(rules: Rules, best: float, earned: Mapping[str, float]) -> Dr
     figure, axes = canvas(
         title,
         f"{summary(rules)}; perfect play makes {points(rules, best)} a turn",
-        0.55 * len(earned) + 0.6,
+        0.6 * len(earned) + 0.6,
     )
     bars = axes.barh(
         range(len(earned)), losses, 0.6, color="white", edgecolor=marks.GREEN, hatch="///"
     )
-    axes.bar_label(
-        bars,
-        [f"{pct(loss)} ({points(rules, best * loss)} points)" for loss in losses],
-        padding=4,
-        size=9,
-    )
-    axes.set(xlim=(0, max(losses) * 1.35 or 0.01), xlabel="Share of points lost")
+    axes.bar_label(bars, [pct(loss) for loss in losses], padding=4, size=9)
+    axes.set(xlim=(0, max(losses) * 1.25 or 0.01), xlabel="Share of points lost")
     axes.invert_yaxis()
     axes.grid(False)
-    marks.categories(axes.yaxis, list(earned), wrap=32)
+    marks.categories(axes.yaxis, list(earned), wrap=28)
     marks.percent(axes.xaxis)
     return figure, {
         "policy": list(earned),
