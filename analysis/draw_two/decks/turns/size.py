@@ -1,0 +1,166 @@
+"""Judging the work of a solve before it starts, by counting positions roughly.
+
+A position is taken to be any mix of cards kept, played, held and passed over that the cards seen
+and the budgets so far allow. The weights that turn those counts into steps were fitted to solves
+of random decks.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import inf
+
+import numpy as np
+
+from analysis.core.estimate import Floats
+from analysis.draw_two.decks.turns import piles
+from analysis.draw_two.decks.turns.kinds import merge
+from analysis.draw_two.decks.turns.opening import STEPS_A_HAND
+from analysis.draw_two.decks.turns.question import Question
+from analysis.draw_two.decks.turns.solve import STEPS_A_DEAL, STEPS_A_STAGE
+
+_STAGE_WEIGHT = 0.25
+_DRAW_WEIGHT = 0.35
+_LOOK_WEIGHT = 0.002
+_MOST_MIXES = 20_000  # past this, even the counting would be slow
+
+Mixes = Counter[tuple[int, int, int]]
+"""Mixes of cards played and held, by their net cost, cards gained, and cards passed over."""
+
+
+def steps_for(question: Question) -> float:
+    """About how many steps it takes to find the chance by the question's own turn."""
+    return _Judge(question).steps()
+
+
+def _ways(limits: Iterable[int]) -> Floats:
+    """For each total, the ways to reach it with from 0 to its limit of each kind."""
+    ways = np.ones(1)
+    for limit in limits:
+        ways = np.convolve(ways, np.ones(limit + 1))
+    return ways
+
+
+def _exactly(ways: Floats, total: int) -> float:
+    return float(ways[total]) if total < len(ways) else 0.0
+
+
+def _at_most(ways: Floats, total: int) -> float:
+    return float(ways[: max(0, total + 1)].sum())
+
+
+class _Judge:
+    def __init__(self, question: Question) -> None:
+        merged = merge(question)
+        self.question = question
+        self.kinds = merged.kinds
+        self.library = piles.copies(merged.library)
+        self.copies = Counter(self.library)
+        for place, held in enumerate(question.held):
+            self.copies[merged.kind_of[place]] += held
+        self.acting = [at for at, kind in enumerate(self.kinds) if kind.acts]
+        self.plain = [at for at, kind in enumerate(self.kinds) if not kind.acts]
+        self.findable = {at for kind in self.kinds for at in kind.finds}
+        self.only_draws = not question.goal.has_upper_limit and not any(
+            kind.looks or kind.finds for kind in self.kinds
+        )
+        self.mulligans = question.mulligans * (question.mulligan == "london")
+
+    def steps(self) -> float:
+        turns = range(self.question.from_turn, self.question.turn + 1)
+        return self._opening() + sum(map(self._turn, turns))
+
+    def _opening(self) -> float:
+        question, hand = self.question, self.question.hand
+        if question.mulligan == "none" or (question.mulligan == "london" and not self.mulligans):
+            return 0
+        deals = _ways(self.library.values())
+        hands = _exactly(deals, hand)
+        kinds_in_hand = min(len(self.library), hand)
+        even_hand = _ways([round(hand / kinds_in_hand)] * kinds_in_hand)
+        bottoms = {question.to_bottom(taken) for taken in range(self.mulligans + 1)}
+        steps = STEPS_A_HAND * sum(max(1, _exactly(even_hand, n) / 2) for n in bottoms)
+        if question.mulligan == "swap":
+            steps += sum(
+                _exactly(deals, n) * (STEPS_A_DEAL + _exactly(even_hand, n)) / 2
+                for n in range(1, hand + 1)
+            )
+        return hands * steps
+
+    def _budget(self, turn: int) -> int:
+        lands = sum(self.copies[at] for at, kind in enumerate(self.kinds) if kind.is_land)
+        return self.question.allowance(turn) + min(turn, lands)
+
+    def _wanted(self, at: int) -> int:
+        """How many cards of a kind can be told apart by the goal, or as lands."""
+        kind, question = self.kinds[at], self.question
+        needs = [
+            need.least if need.most is None else need.most
+            for needs in question.goal.alternatives
+            for need, counts in zip(needs, kind.counts_for, strict=True)
+            if counts
+        ]
+        return min(self.copies[at], max([*needs, question.turn * kind.is_land]))
+
+    def _in_hand(self, at: int, turn: int) -> int:
+        """How many cards of a kind could be waiting to be played."""
+        kind = self.kinds[at]
+        if self.only_draws and kind.cost == kind.gives == 0:
+            return 0
+        if kind.gives or not kind.cost:
+            return self.copies[at]
+        budgets = map(self._budget, range(turn, self.question.turn + 1))
+        return min(self.copies[at], sum(budget // kind.cost for budget in budgets))
+
+    def _turn(self, turn: int) -> float:
+        question = self.question
+        so_far = range(question.from_turn, turn + 1)
+        mixes = self._mixes(turn, sum(map(self._budget, so_far)))
+        if not mixes:
+            return inf
+        start = question.hand if question.dealt else sum(question.held)
+        drawn = start + sum(map(question.draws_on, so_far))
+        stages = self._stages(turn, drawn + max(gained for _, gained, _ in mixes))
+        deals = _ways(self.library.values())
+        looks = sum(_exactly(deals, kind.looks) for kind in self.kinds if kind.looks)
+        steps_a_position = _DRAW_WEIGHT * len(self.kinds) + _LOOK_WEIGHT * looks
+        positions = self._positions(mixes, drawn)
+        return _STAGE_WEIGHT * STEPS_A_STAGE * stages + steps_a_position * positions
+
+    def _stages(self, turn: int, most_held: int) -> float:
+        waiting = [max(self._in_hand(at, turn), self._wanted(at)) for at in self.acting]
+        hands = _at_most(_ways([*map(self._wanted, self.plain), *waiting]), most_held)
+        budgets = 1 + self._budget(turn) * bool(self.acting)
+        owed = 1 + sum(kind.draws for kind in self.kinds)
+        return hands * budgets * owed
+
+    def _positions(self, mixes: Mixes, drawn: int) -> float:
+        kept = _ways(
+            self.copies[at] if at in self.findable else self._wanted(at) for at in self.plain
+        )
+        unreached = _ways(copies // 2 + 1 for at, copies in self.library.items() if at)
+        bottomed = self.question.to_bottom(self.mulligans)
+        return sum(
+            count * _at_most(kept, drawn + gained) * _at_most(unreached, passed + bottomed)
+            for (_, gained, passed), count in mixes.items()
+        )
+
+    def _mixes(self, turn: int, budget: int) -> Mixes:
+        """The mixes that a total budget allows by some turn; none if they are past counting."""
+        mixes: Mixes = Counter({(0, 0, 0): 1})
+        for at in sorted(self.acting, key=lambda at: self.kinds[at].cost - self.kinds[at].gives):
+            kind, copies, in_hand = self.kinds[at], self.copies[at], self._in_hand(at, turn)
+            gains = kind.draws + bool(kind.finds) - 1
+            passes = max(0, kind.looks - kind.draws)
+            grown: Mixes = Counter()
+            for (cost, gained, passed), count in mixes.items():
+                for played in range(copies + 1):
+                    paid = cost + played * (kind.cost - kind.gives)
+                    if paid > budget:
+                        break
+                    for held in range(min(in_hand, copies - played) + 1):
+                        in_all = gained + played * gains - held
+                        grown[paid, in_all, passed + played * passes] += count
+                if len(grown) > _MOST_MIXES:
+                    return Counter()
+            mixes = grown
+        return mixes

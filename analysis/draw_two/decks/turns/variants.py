@@ -1,0 +1,177 @@
+"""The questions that a deck builder asks next: each is the same question with one thing changed."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from analysis.core.errors import InputError
+from analysis.core.progress import progress
+from analysis.draw_two.decks.needs import Target, WrittenGoal
+from analysis.draw_two.decks.turns.best import LONG_STEPS, chance
+from analysis.draw_two.decks.turns.effects import Effect
+from analysis.draw_two.decks.turns.opening import check_deals_end
+from analysis.draw_two.decks.turns.question import Question
+from analysis.draw_two.decks.turns.size import steps_for
+from analysis.draw_two.lists.deck import Card
+
+MAX_VARIANT_STEPS = 10_000_000
+NEW_COPIES = 4  # of a card that is tried out
+BY_RULE, BEST_HANDS = "Keeping by the rule", "Keeping the best hands"
+
+Label = TypeVar("Label", bound=Hashable)
+
+
+def chances(variants: Mapping[Label, Question]) -> dict[Label, float]:
+    """The chance of each variant, leaving out any that is too large or cannot be dealt."""
+    steps = {label: steps_for(question) for label, question in variants.items()}
+    small = [label for label in variants if steps[label] <= MAX_VARIANT_STEPS]
+    long = sum(steps[label] for label in small) > 3 * LONG_STEPS  # they share much of their work
+    found = {}
+    for label in progress(small, "Comparing", long=long):
+        with suppress(InputError):
+            check_deals_end(variants[label])
+            found[label] = chance(variants[label], MAX_VARIANT_STEPS)
+    return found
+
+
+def unplayed(question: Question) -> Question:
+    """The question for a player who never plays a card."""
+    return replace(question, effects=(Effect(),) * len(question.effects))
+
+
+def seats(question: Question) -> dict[str, Question]:
+    """Going first and going second, which differ as the game says."""
+    game = question.game
+    second = game.second.model_dump(exclude_none=True)
+    first = {setting: getattr(game, setting) for setting in second}
+    variants = {}
+    for seat, settings in ("first", first), ("second", second):
+        variant = replace(question, **settings)
+        hand = f"a hand of {variant.hand}, " if question.dealt else ""
+        draw = "a draw" if variant.draw_first else "no draw"
+        if not question.dealt or variant.hand <= sum(question.library):
+            variants[f"Going {seat}: {hand}{draw} on turn 1"] = variant
+    return variants
+
+
+def example_rule(question: Question) -> WrittenGoal:
+    """A rule of thumb for keeping a hand: some lands but not too many, or else one goal card."""
+    if question.lands and question.hand >= 5:
+        return [{str(question.budget): f"2-{question.hand - 2}"}]
+    return [{question.goal.names[0]: 1}]
+
+
+def choosing(question: Question) -> Question:
+    """The question with a mulligan to take, where its game has one, and no rule for keeping."""
+    if question.mulligan in ("none", "until"):
+        return question
+    return replace(question, keep=None, mulligans=max(1, question.mulligans))
+
+
+def mulligans(question: Question, rule: WrittenGoal) -> dict[str, Question]:
+    """No mulligan, mulligans by the rule, and the best mulligans."""
+    never = {"No mulligan": replace(question, mulligan="none", keep=None)}
+    if question.mulligan == "none":
+        return never
+    if question.mulligan == "until":
+        return never | {"Dealing until the rule is met": question}
+    best = choosing(question)
+    by_rule = replace(best, keep=Target.of(question.deck, rule, "keep"))
+    return never | {BY_RULE: by_rule, BEST_HANDS: best}
+
+
+def swept(question: Question) -> tuple[str, frozenset[int]]:
+    """The name and the cards whose number is varied: the lands, or else the goal's first name."""
+    if any(question.parts[place] for place in question.lands):
+        return str(question.budget), question.lands
+    return question.goal.names[0], question.goal.members[0]
+
+
+def land_counts(question: Question) -> dict[int, Question]:
+    """The deck with more and fewer lands, traded for spare cards, by their number."""
+    _, places = swept(question)
+    cards, library = question.deck.cards, question.library
+    now = sum(cards[place].copies for place in places)
+    commonest_first = sorted(places, key=lambda place: -cards[place].copies)
+    removable = sum(library[place] for place in places)
+    spare = sum(library[place] for place in _spares(question))
+    step = 1 + now // 12
+    variants = {}
+    for change in range(-3 * step, 3 * step + 1, step):
+        if 0 <= change <= spare:
+            variants[now + change] = _traded(
+                question, _spares(question), commonest_first[0], change
+            )
+        elif 0 < -change <= removable:
+            padded = _with_new_card(question)
+            variants[now + change] = _traded(padded, commonest_first, len(cards), -change)
+    return variants
+
+
+def one_more(question: Question) -> dict[str, Question]:
+    """One more copy of each card that plays a part, for a spare card if the deck has one."""
+    alike: dict[Hashable, list[int]] = {}
+    for place, part in enumerate(question.parts):
+        if part is not None:
+            alike.setdefault(part, []).append(place)
+    variants = {}
+    for places in alike.values():
+        first, *others = (question.deck.cards[place].name for place in places)
+        if len(others) > 1:
+            others = [f"one of {len(others)} like it"]
+        variants[" or ".join([first, *others])] = _traded(question, _spares(question), places[0], 1)
+    return variants
+
+
+def draw_styles(question: Question) -> dict[str, Question]:
+    """The deck's simplest draw card with other text, at the same cost; or else a new card."""
+    drawing = [place for place, effect in enumerate(question.effects) if effect.draws]
+    if drawing:
+        place = min(
+            drawing, key=lambda at: (question.effects[at].looks, question.effects[at].draws)
+        )
+        name = question.deck.cards[place].name
+        price = Effect(question.effects[place].cost, question.effects[place].gives)
+    else:
+        place, name = len(question.deck.cards), f"A new card, in {NEW_COPIES} copies,"
+        question = _traded(_with_new_card(question), _spares(question), place, NEW_COPIES)
+        price = Effect(cost=int(bool(question.lands or question.allowance(1))))
+    styles = {
+        "does nothing": Effect(),
+        "draws 1": price._replace(draws=1),
+        "draws 2": price._replace(draws=2),
+        "looks at 3 and takes 1": price._replace(looks=3, draws=1),
+    }
+    before, after = question.effects[:place], question.effects[place + 1 :]
+    return {
+        f"{name} {text}": replace(question, effects=(*before, effect, *after))
+        for text, effect in styles.items()
+    }
+
+
+def _spares(question: Question) -> list[int]:
+    parts = enumerate(question.parts)
+    return [place for place, part in parts if part is None and place not in question.lands]
+
+
+def _with_new_card(question: Question) -> Question:
+    """The question with a place for a card that does nothing, and as yet no copies of it."""
+    return replace(
+        question,
+        deck=replace(question.deck, cards=(*question.deck.cards, Card("", 0))),
+        effects=(*question.effects, Effect()),
+        held=(*question.held, 0),
+        gone=(*question.gone, 0),
+    )
+
+
+def _traded(question: Question, out: Iterable[int], into: int, copies: int) -> Question:
+    """More copies of one card, in place of as many cards from `out` as the library has."""
+    cards = list(question.deck.cards)
+    cards[into] = replace(cards[into], copies=cards[into].copies + copies)
+    for place in out:
+        some = min(copies, question.library[place])
+        cards[place] = replace(cards[place], copies=cards[place].copies - some)
+        copies -= some
+    return replace(question, deck=replace(question.deck, cards=tuple(cards)))

@@ -1,0 +1,56 @@
+"""Best play with a deck, turn by turn"""
+
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from analysis import draw_two
+from analysis.draw_two import Card, Deck
+from analysis.draw_two.decks.turns.best import BestPlay
+from benchmarks.measure import faster, heavier, longer, process, timed
+from benchmarks.plain_turns import Plain
+
+
+def _deck(size: int, **copies: int) -> Deck:
+    cards = [Card(name, count) for name, count in copies.items()]
+    return Deck((*cards, Card("Other", size - sum(copies.values()))))
+
+
+def sixty(**effect: Any) -> BestPlay:
+    deck = _deck(60, A=4, B=4, Land=22, Spell=4)
+    goal = {"A": 1, "B": 1, "Land": 3}
+    return draw_two.best_play(deck, goal, effects={"Spell": effect}, turn=4, mulligans=2)
+
+
+def commander() -> BestPlay:
+    deck = _deck(99, A=3, B=3, Land=37, Peek=4, Study=3, Summons=2)
+    effects = {
+        "Peek": {"cost": 1, "draws": 1},
+        "Study": {"cost": 3, "draws": 2},
+        "Summons": {"cost": 2, "finds": ["A", "B"]},
+    }
+    goal = {"A": 1, "B": 1, "Land": 4}
+    return draw_two.best_play(deck, goal, effects=effects, game="commander", turn=5, mulligans=1)
+
+
+def _against_plain(case: str, at_least: float = 0, **effect: Any) -> tuple[str, float]:
+    ours = timed(lambda: sixty(**effect).p_goal, repeats=3)
+    plain = timed(lambda: Plain(sixty(**effect).question).chance(), repeats=1)
+    assert math.isclose(ours.result, plain.result, abs_tol=1e-10)
+    row = faster(case, ours.seconds, "a plain memoized recursion", plain.seconds, at_least)
+    return row, ours.seconds
+
+
+def rows() -> Iterator[str]:
+    row, _ = _against_plain("60 cards, four that draw 1, two mulligans", cost=1, draws=1)
+    yield row
+    row, looking = _against_plain("The same, looking at 3", at_least=50, cost=1, looks=3, draws=1)
+    yield row
+    large = timed(lambda: commander().p_goal, repeats=3)
+    case = "99 cards, three kinds of effect, five turns"
+    yield longer(case, large.seconds, "the 60 cards that look at 3", looking, under=5)
+    importing = "from benchmarks.deck_turns import commander"
+    idle = process(sys.executable, "-c", importing)
+    busy = process(sys.executable, "-c", f"{importing}; commander().p_goal")
+    yield heavier("The same, peak memory", busy, "the imports alone", idle, under=1000)
