@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
 
 import icepool
 
 from analysis import draw_two
 from analysis.draw_two import Card, Deck
+from analysis.draw_two.decks.copies import copies_reaching
 from benchmarks.measure import faster, longer, timed
 
 HAND = 10
@@ -28,6 +30,10 @@ OVERLAPPING = Deck(
 )
 EITHER = [GOAL, {"Land": 4, "Combo": 2}]
 
+# 99 different cards, each with two of twelve tags; over half of them draw.
+MANY_TAGS = Path(__file__).parents[1] / "tests/draw_two/goal_cases/many_tags.csv"
+TWO_OF_SIX = {f"T{tag}": 2 for tag in range(6)}
+
 
 def by_icepool() -> Fraction:
     """icepool has no chains of draws, so both are asked about the opening hand."""
@@ -48,3 +54,9 @@ def rows() -> Iterator[str]:
     assert tangled.result > chained.result
     case = "The same with overlapping tags and two alternatives"
     yield longer(case, tangled.seconds, "icepool with no draws", theirs.seconds, under=1)
+
+    singles = draw_two.load_deck(MANY_TAGS)
+    once = timed(lambda: draw_two.goal_odds(singles, TWO_OF_SIX).with_draws(7), repeats=3)
+    search = timed(lambda: copies_reaching(draw_two.levers(singles, TWO_OF_SIX, 7), 0.9), repeats=3)
+    case = f"Copies needed of {len(search.result)} cards and tags, in 99 single cards"
+    yield longer(case, search.seconds, "one chance of that goal", once.seconds, under=10)

@@ -1,6 +1,6 @@
 """Sentences about a deck: its goal, its draw cards, and what to beware of in its list."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from analysis.draw_two.decks.needs import Goal, Need, read_needs
@@ -49,3 +49,30 @@ def left_out_words(deck: Deck) -> str:
         texts = "; ".join(f"line {out.line}, {plain(out.text)}" for out in lines)
         items.append(f"- *{plain(reason[:1].upper() + reason[1:])}*: {texts}")
     return "\n".join(["These lines of the list were left out:", "", *items])
+
+
+def what_to_add(deck: Deck, goal: Goal) -> str:
+    """Markdown for a reader who brought only a list: how to set a goal, and to mark draw cards."""
+    hints = []
+    if not goal:
+        hints.append(
+            "To set a goal of your own, name cards or tags from the table below: "
+            "`-p goal '{Some card: 1, Some tag: 2-4}'`."
+        )
+    if not deck.draw_cards:
+        hints.append(
+            "No card in this deck is marked as drawing. To mark some: `-p draws '{Some card: 2}'`."
+        )
+    return "\n\n".join(hints)
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """Rising whole numbers as "3 to 6 or 9"; empty if there are none."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    each = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return listing(each, "or") if each else ""

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import icepool
 import pytest
+from harness import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +20,7 @@ from analysis.draw_two import Card, Deck
 from analysis.draw_two.decks.needs import read_goal
 from analysis.draw_two.decks.stages import SPARE
 from analysis.draw_two.parameters import DeckParameters
+from analysis.runner import catalog
 
 EXAMPLE = draw_two.load_deck("example")
 COMBO = {"Combo A": 1, "Combo B": 1}
@@ -261,3 +264,19 @@ def test_simulations_are_limited_by_the_cards_to_shuffle():
     assert parameters(simulations=20_000_000).simulations == 20_000_000
     with pytest.raises(InputError, match="at most 20,000,000 for a deck of 60"):
         parameters(simulations=20_000_001)
+
+
+def test_free_play_prefers_the_smithy_as_the_notebook_warns():
+    cards = Card("Gold", 2), Card("Village", 4, 1), Card("Smithy", 4, 3), Card("Copper", 10)
+    _, village, smithy = draw_two.levers(Deck(cards), {"Gold": 2}, 5)
+    assert smithy.chance(4) == pytest.approx(0.655, abs=5e-4)
+    assert smithy.one_more > village.one_more
+
+
+def test_the_manuals_examples(saved):
+    page = (ROOT / "docs/goals.md").read_text(encoding="utf-8")
+    (text,) = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    given = catalog.read_parameter_file(saved("mine.yaml", text))
+    assert parameters(**given).goal[0] == {"Combo A": 1, "Land": "2-4"}
+    lands = draw_two.levers(EXAMPLE, {"Land": "2-4"}, 7)[0].reaching(0.7)
+    assert f"70% with {lands[0]} to {lands[-1]} lands" in page

@@ -1,7 +1,7 @@
 """`draw_two_decks` with a conclusion reversed, a tie, and a boundary."""
 
 import pytest
-from harness import results
+from harness import prose, results
 
 pytestmark = pytest.mark.slow
 
@@ -11,7 +11,6 @@ CASES = {
         [
             "The goal is at least 2 × Vault, or 6 × Coin",
             "already reaches 10%",
-            "whole library is 20.0%",
         ],
         ["No goal was set"],
     ),
@@ -27,7 +26,7 @@ CASES = {
     ),
     "boundary": (
         {"hand": 60, "goal": "{Combo A: 5}", "max_plays": 0, "simulations": 1},
-        ["meet it **0%** of the time", "whole library is 100%"],
+        ["meet it **0%** of the time", "out of reach"],
         [],
     ),
 }
@@ -36,6 +35,28 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_prose_follows_the_parameters(rerun, case):
     rerun("draw_two_decks", *CASES[case])
+
+
+def test_with_an_upper_limit_draws_hurt_and_copies_are_cut(rerun):
+    folder = rerun(
+        "draw_two_decks",
+        {"goal": "{Land: 2-4, Ambush: none}", "wanted": "40%"},
+        ["2 to 4 × Land and no Ambush", "Draw cards lower the chance", "fewer copies of Ambush"],
+        ["already reaches", "lift"],
+    )
+    assert results(folder)["extra_copies_needed"] is None
+    assert results(folder)["copies_to_cut"] == 3
+
+
+def test_warnings_stand_beside_the_answer_and_in_the_terminal(odds, tmp_path):
+    flags = ["-p", "leave_out", "Scout", "-p", "goal", "Guard: 0", "-p", "simulations", 100]
+    status, output, errors = odds("run", "draw_two_decks", *flags)
+    assert status == 0
+    folder = tmp_path / "runs/draw_two_decks"
+    assert results(folder)["library_size"] == 52
+    top = prose(folder / "draw_two_decks.ipynb").partition("The library holds")[0]
+    for warning in "Left out of the library: 8 Scout", "write none":
+        assert warning in top and warning in output + errors
 
 
 def test_card_names_stay_text_everywhere(odds, saved, tmp_path):

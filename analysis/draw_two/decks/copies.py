@@ -97,7 +97,7 @@ class Lever:
     @property
     def _seconds_to_search(self) -> float:
         counts = len(self._counts)
-        tries = counts if self._more_can_hurt else counts.bit_length() + 2
+        tries = counts if self._more_can_hurt else counts.bit_length() + 3
         return tries * self._seconds_each
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import groupby
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +13,7 @@ from analysis.draw_two.exact import MAX_DECK
 from analysis.draw_two.simulate import Deals
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
+from analysis.report.deck_words import spans
 from analysis.report.words import by_sign, count, listing, pct
 
 
@@ -104,8 +104,8 @@ def eager_boundary(
         rising, games = int((change > 0).sum()), int(np.isfinite(change).sum())
         return pct(Fraction(rising, games), 0)
 
-    shares = (f"{games_that_rise(change)} for a hand of {n}" for n, change in changes.items())
-    title = f"The share of these games in which the eager odds rise is {listing(shares)}"
+    shares = (f"{games_that_rise(change)} with a hand of {n}" for n, change in changes.items())
+    title = f"Of these games, the eager odds rise in {listing(shares)}"
     return _maps(title, "eager", deal, decks, specials, changes)
 
 
@@ -174,9 +174,7 @@ def _changes(
 
 def _rising(deals: Mapping[int, Chances]) -> str:
     """The stretches of a sweep over which the revealed odds rise."""
-    runs = groupby(deals, key=lambda at: deals[at].p_after_revealed > deals[at].p_before)
-    spans = [list(run) for rises, run in runs if rises]
-    return listing((f"{s[0]} to {s[-1]}" if s[1:] else s[0] for s in spans), "or") if spans else ""
+    return spans([at for at, one in deals.items() if one.p_after_revealed > one.p_before])
 
 
 @chart("The change in the odds under both readings as more cards are seen")
