@@ -128,7 +128,7 @@ def test_names_that_only_look_like_printings_are_kept(saved):
         ("a.txt", "4 Opt\nForest: 20", "line 2 cannot be read"),
         ("a.txt", "2.5 Opt", "line 1 cannot be read"),
         ("a.txt", "4 Opt x2", "count at both ends"),
-        ("a.txt", "36 Opt\n\n24 Forest", "blank line above line 3 may or may not"),
+        ("a.txt", "40 Opt\n\n20 Forest", "blank line above line 3 may or may not"),
         ("a.txt", "4 A\n4 B\n\n4 C\n\n4 D", "may or may not start a sideboard"),
         ("a.txt", "7 Copper\n3 Estate\n\n9 Smithy", "may or may not start a sideboard"),
         ("a.txt", "7 Coppers, 3 Estates", "line 1.*several cards"),

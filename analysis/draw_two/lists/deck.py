@@ -100,6 +100,9 @@ class Deck:
                 break
         else:
             hint = ""
+        for card in self.cards:
+            if "," in card.name and key in map(name_key, card.name.split(",")):
+                return f'is not in the library. Quote a name that holds a comma: "{card.name}".'
         cards = {name_key(card.name) for card in self.cards}
         if "," in key and all(part.strip() in cards for part in key.split(",")):
             return f"is read as one name. Write several as [{name}]."
