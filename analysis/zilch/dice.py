@@ -14,11 +14,9 @@ from analysis.core.tables import column_key
 from analysis.core.values import (
     Checked,
     as_number,
-    is_blank,
     optional,
     read_list,
     read_map,
-    read_structure,
     read_text,
     read_wholes,
 )
@@ -123,18 +121,18 @@ def _read_kind(name: str, settings: Any) -> Kind:
         raise InputError(f"[die.{name}]: {error} Other settings go above every [table].") from None
 
 
-def read_dice_set(value: object) -> tuple[str, ...]:
-    """Names, one for each die: a list, or text that is parted by commas or else by spaces."""
-    if is_blank(value):
-        return ()
+def read_names(value: object) -> tuple[str, ...]:
+    """Names of dice: a list, or text that is parted by commas or else by spaces."""
     if isinstance(value, str) and re.search("[,;]", value):
-        value = [name.strip(" \"'") for name in re.split("[,;]", value.strip(" []()"))]
-    elif isinstance(value, str) and value.strip().startswith("["):
-        value = read_structure(value, "[odd, odd, fair]")
+        value = [name.strip() for name in re.split("[,;]", value.strip(" []()"))]
     try:
-        names = tuple(die_key(read_text(name)) for name in read_list(value) if name != "")
+        names = [read_text(name).strip('"') for name in read_list(value)]
     except ValueError:
         raise ValueError("a list of names, one for each die, like [odd, odd, fair]") from None
-    if len(names) > MAX_DICE:
+    return tuple(die_key(name) for name in names if name)
+
+
+def read_dice_set(value: object) -> tuple[str, ...]:
+    if len(names := read_names(value)) > MAX_DICE:
         raise ValueError(f"a list of at most {MAX_DICE} names, parted by commas")
     return names

@@ -1,19 +1,25 @@
 """`zilch_turn` with a conclusion reversed, a tie, and a boundary."""
 
 import pytest
+from harness import edit
 
 pytestmark = pytest.mark.slow
 
 CASES = {
     "reversed": (
         {"rules": "kongregate", "score": "{123456: 9000}", "roll": "2,3,4", "min_bank": 0},
-        ["never bank", "it is a zilch", "With its penalty", "A minimum of 750"],
+        ["never bank", "it is a zilch", "leaves out the zilch penalty", "A minimum of 750"],
         [],
     ),
     "tie": (
         {"dice": 1, "weights": "1,1", "min_bank": 0},
-        ["makes no difference", "A minimum of 100 costs nothing", "gives up 0% of the points"],
+        ["**100** with 1 die", "A minimum of 100 costs nothing", "gives up 0% of the points"],
         [],
+    ),
+    "mixed and wild": (
+        {"rules": "kingdom_come", "dice_set": "Devil's head, odd, odd, fair", "roll": "w odd:33"},
+        ["no card", "whichever dice they are", "--rules kingdom_come -p dice_set devils_head,odd,"],
+        ["The card earns"],
     ),
     "boundary": (
         {
@@ -32,3 +38,28 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_prose_follows_the_parameters(rerun, case):
     rerun("zilch_turn", *CASES[case])
+
+
+WORST_KEEPS = """
+from analysis.zilch.turn import menus as sabotaged
+
+offers = sabotaged._Dealer.offers
+sabotaged._Dealer.offers = lambda self, runs, keeps, every: offers(self, runs, keeps[::-1], every)
+begin()"""
+
+
+@pytest.mark.parametrize(
+    ("switched_off", "caught_by"),
+    [(None, "our solver gives"), ('assert_agree("The worth of rolling"', "the simulation gives")],
+)
+def test_menus_that_keep_the_worst_option_fail_the_notebook(
+    odds, tmp_path, switched_off, caught_by
+):
+    """The solver on the page and the simulator share nothing with the menus: each notices."""
+    odds("copy", "zilch_turn", "mine.ipynb")
+    edit(tmp_path / "mine.ipynb", "begin()", WORST_KEEPS)
+    if switched_off:
+        edit(tmp_path / "mine.ipynb", switched_off, f"# {switched_off}")
+    status, _, errors = odds("run", "mine.ipynb")
+    assert status == 1
+    assert caught_by in errors

@@ -52,7 +52,9 @@ def bank_or_roll(
             )
         label = "never bank" if at is None else f"bank from {at:,}" + ("" if inside else " →")
         box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 2}
-        axes.text(totals[-1] * 0.99, row, label, ha="right", va="center", size=9, bbox=box)
+        in_the_way = at is not None and 0.6 * totals[-1] < at <= totals[-1]
+        right = (at if at and in_the_way else totals[-1]) - 0.02 * totals[-1] - half
+        axes.text(right, row, label, ha="right", va="center", size=9, bbox=box)
     axes.set(xlabel="Turn total", ylabel="Dice left to roll", ylim=(-0.5, rules.dice - 0.5))
     marks.categories(axes.yaxis, range(1, rules.dice + 1))
     marks.whole_numbers(axes.xaxis, 6)

@@ -18,6 +18,7 @@ from typing import Any
 
 from analysis.core.dice import Throw
 from analysis.core.distribution import tally
+from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import scorer
 
@@ -36,11 +37,9 @@ _Keep = tuple[int, tuple[int, ...]]
 _DIGIT = 32  # above twice the most dice, so that the sum of two handfuls never carries
 
 
-def chances_of(rules: Rules) -> Chances:
-    return {
-        name: tally((die.counts_as(face), float(p)) for face, p in die.chances.items())
-        for name, die in rules.kinds.items()
-    }
+def value_chances(die: Die) -> dict[int, float]:
+    """The chance of whatever a die can count as."""
+    return tally((die.counts_as(face), float(chance)) for face, chance in die.chances.items())
 
 
 def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:

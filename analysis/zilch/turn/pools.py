@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
-from analysis.zilch.turn.menus import Chances, chances_of, menus
+from analysis.zilch.turn.menus import Chances, menus, value_chances
 from analysis.zilch.turn.policy import padded
 
 _SMALL = 2_000  # menus; past this, padding and dense matrices cost more than they save
@@ -116,7 +116,8 @@ class Menus:
 
 @lru_cache(maxsize=16)
 def _menus(throwing: Rules, every_keep: bool) -> Menus:
-    return Menus.of(throwing, chances_of(throwing), every_keep)
+    chances = {name: value_chances(die) for name, die in throwing.kinds.items()}
+    return Menus.of(throwing, chances, every_keep)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
