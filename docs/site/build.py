@@ -1,93 +1,88 @@
-"""`python docs/site/build.py DIR` builds the executed notebooks and the manual into DIR."""
+"""Build the executed notebooks, the manual and the package into a website that opens from disk."""
 
-import json
+import argparse
 import re
-import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from sphinx.cmd.build import build_main
+from content import HERE, ROOT, install_page, manual_pages, notebook_page, read
+from front import front_page
+from layout import relinked, whole_page
+from search import search_page
 
-from analysis.report.notebook import METADATA_KEY
+from analysis.core.errors import InputError
+from analysis.report.page import STYLE
 from analysis.runner import catalog
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-
-Document = dict[str, Any]
+WRITTEN = ".buildinfo"  # lists a site's files, so that the next build replaces those and no others
 
 
-def _outputs(document: Document, tag: str) -> list[dict[str, Any]]:
-    (cell,) = [cell for cell in document["cells"] if tag in cell["metadata"].get("tags", [])]
-    return cell["outputs"]
-
-
-def _finding(name: str, document: Document) -> str:
-    """A notebook's question, short answer and lead figure, as it shows them."""
-    answer = ["".join(output["data"]["text/markdown"]) for output in _outputs(document, "answer")]
-    figure = _outputs(document, "lead-figure")[-1]["metadata"]
-    picture = f"figures/{name}/{figure[METADATA_KEY]['figure']}.png"
-    return "\n\n".join(
-        [
-            f"## {catalog.load(name).title}",
-            *answer,
-            f"![{figure['image/png']['alt']}]({picture})",
-            f"[Read the notebook `{name}`](notebooks/{name}.ipynb)",
-        ]
-    )
-
-
-def _contents(caption: str, entries: list[str]) -> str:
-    return "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", "", *entries, "```"])
-
-
-def _front_page(documents: dict[str, Document]) -> str:
-    manual = re.findall(r"^\| \[.*?\]\((docs/.*?)\.md\)", _read(ROOT / "README.md"), re.MULTILINE)
-    parts = [
-        _read(HERE / "welcome.md"),
-        *(_finding(name, document) for name, document in documents.items()),
-        _contents("Notebooks", [f"notebooks/{name}" for name in documents]),
-        _contents("Manual", manual),
-    ]
-    return "\n\n".join(parts)
-
-
-def _with_alt_text(document: Document) -> Document:
-    """myst-nb looks for a figure's alt text in the metadata of its cell."""
-    for cell in document["cells"]:
-        for output in cell.get("outputs", []):
-            if picture := output.get("metadata", {}).pop("image/png", None):
-                cell["metadata"]["mystnb"] = {"image": {"alt": picture["alt"]}}
-    return document
-
-
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
-
-
-def build(out: Path) -> int:
-    """Stage the sources in the repository's own layout, so that their links hold, and build."""
-    documents = {name: json.loads(_read(catalog.notebook_path(name))) for name in catalog.entries()}
+def package() -> tuple[str, bytes]:
+    """The wheel's name and content, built by way of the sdist to leave out what git ignores."""
     with tempfile.TemporaryDirectory() as scratch:
-        source, built = Path(scratch, "source"), Path(scratch, "html")
-        shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))
-        shutil.copytree(ROOT / "figures", source / "figures")
-        (source / "index.md").write_text(_front_page(documents), encoding="utf-8")
-        (source / "notebooks").mkdir()
-        for name, document in documents.items():
-            staged = json.dumps(_with_alt_text(document))
-            (source / "notebooks" / f"{name}.ipynb").write_text(staged, encoding="utf-8")
-        options = ["-q", "-W", "-c", str(HERE), "-d", str(Path(scratch, "doctrees"))]
-        if status := build_main([*options, str(source), str(built)]):
-            return status
-        if (out / ".buildinfo").exists():  # an earlier site, and nothing else, may be replaced
-            shutil.rmtree(out)
-        shutil.copytree(built, out, dirs_exist_ok=True)
-    print(out / "index.html")
+        command = [sys.executable, "-m", "uv", "build", "--quiet", "--out-dir", scratch, str(ROOT)]
+        # uv has kept the build backend since the set-up, unless its cache was cleared.
+        if subprocess.run([*command, "--offline"], capture_output=True).returncode:
+            subprocess.run(command, check=True)
+        (wheel,) = Path(scratch).glob("*.whl")
+        return wheel.name, wheel.read_bytes()
+
+
+def site_files(repository: str) -> dict[str, bytes]:
+    notebooks = [notebook_page(name) for name in catalog.entries()]
+    listed = [*notebooks, install_page(*package()), *manual_pages()]
+    pages = [front_page(notebooks), *listed, search_page(listed)]
+    files = {f"static/{path.name}": path.read_bytes() for path in [STYLE, *HERE.glob("static/*")]}
+    for page in pages:
+        files |= page.files
+    for page in pages:
+        page.body = relinked(page, pages, files)
+    return files | {page.path: whole_page(page, pages, repository).encode() for page in pages}
+
+
+def read_repository(address: str) -> str:
+    if address and not re.fullmatch(r"https?://[^\s/@]+/[^\s?#]+", address):
+        raise InputError(
+            "--repository takes a web address with no user name or password, "
+            "such as https://github.com/OWNER/NAME."
+        )
+    return address.rstrip("/").removesuffix(".git")
+
+
+def earlier_files(out: Path) -> list[Path]:
+    if (out / WRITTEN).is_file():
+        listed = [out / line for line in read(out / WRITTEN).splitlines()]
+        return [path for path in listed if path.resolve().is_relative_to(out.resolve())]
+    if out.is_file() or any(out.glob("[!.]*")):
+        raise InputError(f"{out} holds something other than an earlier site. Name a new folder.")
+    return []
+
+
+def write_site(out: Path, files: dict[str, bytes]) -> None:
+    for stale in earlier_files(out):
+        stale.unlink(missing_ok=True)
+    for name, content in {WRITTEN: "\n".join(files).encode(), **files}.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(content)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path, metavar="DIR")
+    parser.add_argument("--repository", default="", metavar="URL", help="link pages to the source")
+    args = parser.parse_args()
+    try:
+        repository = read_repository(args.repository)
+        earlier_files(args.out)  # refuse before the work
+        write_site(args.out, site_files(repository))
+    except (InputError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    print(args.out / "index.html")
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(build(Path(sys.argv[1])))
+    sys.exit(main())

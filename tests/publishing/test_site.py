@@ -1,9 +1,10 @@
-"""The site and a report, opened from disk in headless Chromium with the network blocked."""
+"""The site and reports, opened from disk in headless Chromium with the network blocked."""
 
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlparse
 from urllib.request import url2pathname
@@ -11,122 +12,249 @@ from urllib.request import url2pathname
 import pytest
 from harness import BIN, ROOT, outputs
 
+from analysis import zilch
+from analysis.audit import ARTICLES
 from analysis.runner import catalog
 
 pytestmark = pytest.mark.site
 
-PAGES = [
-    "index",
-    *(f"notebooks/{name}" for name in catalog.entries()),
-    *(f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))),
-]
-PHONE, DESK = 375, 1280
-SURVEY = """() => {
-    const text = document.body.cloneNode(true);
-    text.querySelectorAll("pre, code, script, style, mjx-container").forEach(e => e.remove());
-    return {
-        text: text.textContent,
-        links: [...document.querySelectorAll("a[href]")].map(a => a.href),
-        images: [...document.images].map(i => ({alt: i.alt, shown: i.naturalWidth > 0})),
-        formulas: document.querySelectorAll("mjx-container, .math img").length,
-        bad_formulas: document.querySelectorAll("mjx-merror, .math code").length,
-        overflow: document.documentElement.scrollWidth - innerWidth,
-    };
-}"""
+NOTEBOOKS = [f"notebooks/{name}" for name in catalog.entries()]
+MANUAL = [f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))]
+PAGES = ["index", "search", "install", *NOTEBOOKS, *MANUAL]
+REPOSITORY = "https://example.org/odds"
+PHONE, DESK = {"width": 390, "height": 760}, {"width": 1280, "height": 760}
+SURVEY = Path(__file__).with_name("survey.js").read_text()
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     out = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, ROOT / "docs/site/build.py", out], check=True)
+    build = [sys.executable, ROOT / "docs/site/build.py", out, "--repository", f"{REPOSITORY}.git"]
+    subprocess.run(build, check=True)
     return out
 
 
 @pytest.fixture(scope="module")
-def browser():
+def phone():
     from playwright.sync_api import sync_playwright
 
     names = "chromium", "chromium-browser", "google-chrome"
     program = next(filter(None, map(shutil.which, names)), None)
     assert program, "these tests need Chromium on the path"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        context = browser.new_context(viewport=PHONE, has_touch=True, offline=True)
+        context.set_default_timeout(60_000)
+        yield context
 
 
-def visit(browser, path, width):
-    """What the page shows, and everything that went wrong in showing it."""
-    page, faults = browser.new_page(viewport={"width": width, "height": 800}), []
-    page.route(re.compile("^(?!file:|data:)"), lambda route: route.abort())
-    page.on("requestfailed", lambda request: faults.append(f"request {request.url}"))
-    page.on("pageerror", lambda error: faults.append(f"script {error}"))
-    page.goto(path.as_uri())
-    page.evaluate(
-        "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
-    )
-    seen = page.evaluate(SURVEY)
-    page.close()
-    faults += [f"image {i['alt']}" for i in seen["images"] if not (i["shown"] and i["alt"])]
-    faults += [f"link {link}" for link in seen["links"] if not leads_somewhere(link)]
-    faults += [f"markup {raw}" for raw in re.findall(r"\\[a-z(\[]+|\$|\*\*|\| :?--", seen["text"])]
-    faults += ["formula"] * seen["bad_formulas"] + ["overflow"] * (seen["overflow"] > 0)
-    return seen, faults
+@contextmanager
+def opened(phone, path, faults=None):
+    """A tab. It must log no error, unless `faults` is given to collect them."""
+    tab, logged = phone.new_page(), [] if faults is None else faults
+    tab.on("requestfailed", lambda request: logged.append(f"request {request.url}"))
+    tab.on("pageerror", lambda error: logged.append(f"script {error}"))
+    tab.on("console", lambda message: logged.append(f"console {message.text}"))
+    tab.goto(path.as_uri())
+    yield tab
+    tab.close()
+    assert faults is not None or logged == []
+
+
+def faults_of(phone, path):
+    """Everything wrong with a page, on a phone and on a desk, light and dark."""
+    faults = []
+    with opened(phone, path, faults) as tab:
+        for screen, scheme in (PHONE, "light"), (PHONE, "dark"), (DESK, "dark"), (DESK, "light"):
+            tab.set_viewport_size(screen)
+            tab.emulate_media(color_scheme=scheme)
+            faults += tab.evaluate(SURVEY)
+        faults += [f"link {link}" for link in links(tab) if not leads_somewhere(link)]
+    return sorted(set(faults))
+
+
+def links(tab, within="body"):
+    return tab.eval_on_selector_all(f"{within} a[href]", "all => all.map(a => a.href)")
+
+
+def local(link):
+    return Path(url2pathname(urlparse(link).path))
 
 
 def leads_somewhere(link):
     address, anchor = urldefrag(link)
     if not address.startswith("file:"):
-        return address.startswith("http")
-    path = Path(url2pathname(urlparse(address).path))
+        return address.startswith(("http", "data:"))
+    path = local(address)
     return path.is_file() and (not anchor or f'id="{unquote(anchor)}"' in path.read_text())
 
 
-def alt_texts(name):
-    shown = outputs(catalog.notebook_path(name))
-    return [o["metadata"]["image/png"]["alt"] for o in shown if "image/png" in o["data"]]
+def is_on_screen(locator):
+    box = locator.bounding_box()
+    return 0 <= box["y"] < PHONE["height"] - 40
 
 
-@pytest.mark.parametrize("width", [PHONE, DESK])
+def downloaded(tab, link):
+    with tab.expect_download() as saving:
+        link.tap()
+    return saving.value.suggested_filename, saving.value.path().read_bytes()
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_every_page_is_whole(browser, site, name, width):
-    seen, faults = visit(browser, site / f"{name}.html", width)
-    assert faults == []
-    if name.startswith("notebooks/"):
-        assert [image["alt"] for image in seen["images"]] == alt_texts(Path(name).name)
-        assert seen["formulas"] or name.endswith("findings")
+def test_every_page_is_whole(phone, site, name):
+    assert faults_of(phone, site / f"{name}.html") == []
 
 
-def test_the_front_page_gives_each_finding_and_leads_to_every_page(browser, site):
-    seen, _ = visit(browser, site / "index.html", DESK)
-    assert {(site / f"{name}.html").as_uri() for name in PAGES[1:]} <= set(seen["links"])
-    for name, image in zip(catalog.entries(), seen["images"], strict=True):
-        assert image["alt"] in alt_texts(name)
-    assert "211/216" in seen["text"]
+@pytest.mark.parametrize("name", catalog.entries())
+def test_a_notebook_page_answers_first_and_offers_its_files(phone, site, name):
+    path = catalog.notebook_path(name)
+    figures = [shown["metadata"] for shown in outputs(path) if "image/png" in shown["data"]]
+    with opened(phone, site / f"notebooks/{name}.html") as tab:
+        answer = tab.locator(".answer").bounding_box()
+        assert answer["height"] > 40 and answer["y"] + answer["height"] <= PHONE["height"]
+        assert tab.locator(".settings").count() == bool(catalog.load(name).parameters)
+        assert tab.inner_text(".command") == f"odds run {name}"
+        alts = tab.eval_on_selector_all("figure img", "all => all.map(image => image.alt)")
+        assert alts == [figure["image/png"]["alt"] for figure in figures]
+        offered = {local(link).read_bytes() for link in links(tab, "main") if "file:" in link}
+        assert f"{REPOSITORY}/blob/HEAD/notebooks/{name}.ipynb" in links(tab)
+    assert path.read_bytes() in offered
+    assert {figure["tabletop_odds"]["csv"].encode() for figure in figures} <= offered
 
 
-def test_plumbing_is_folded_and_ideas_are_shown(browser, site):
-    page = browser.new_page()
-    page.goto((site / "notebooks/zilch.html").as_uri())
-    shown = page.inner_text("article")
-    assert "def has_one_or_five" in shown and "check_parameters" not in shown
-    page.locator("details summary").first.click()
-    assert "check_parameters" in page.inner_text("article")
+def test_the_front_page_is_short_and_leads_to_every_page(phone, site):
+    with opened(phone, site / "index.html") as tab:
+        assert {(site / f"{name}.html").as_uri() for name in PAGES} <= set(links(tab))
+        listed = [local(link).stem for link in links(tab, "main") if "/notebooks/" in link]
+        assert list(dict.fromkeys(listed)) == list(catalog.entries())
+        assert set(listed[:3]) == set(ARTICLES) and tab.locator(".answer").count() == 3
+        assert "211/216" in tab.inner_text(".answer") and is_on_screen(tab.locator(".answer").first)
+        assert tab.evaluate("document.body.scrollHeight") < 4 * PHONE["height"]
 
 
-def test_a_report_stands_alone(browser, tmp_path):
+@pytest.mark.parametrize("card", ["Strategy card", "Re-roll card"])
+def test_a_card_is_text_one_tap_from_the_front_page_beside_its_pdf(phone, site, card):
+    with opened(phone, site / "index.html") as tab:
+        button = tab.get_by_role("link", name=card, exact=True)
+        assert local(button.evaluate("a => a.nextElementSibling.href")).read_bytes()[:4] == b"%PDF"
+        with tab.expect_navigation():
+            button.tap()
+        assert is_on_screen(tab.locator(".card table").first)
 
-    subprocess.run([BIN / "odds", "run", "draw_two"], cwd=tmp_path, check=True)
+
+def test_the_front_page_has_an_adviser_for_each_rule_set_and_for_the_crew(phone, site):
+    with opened(phone, site / "index.html") as tab:
+        advisers = [local(link) for link in links(tab) if "adviser" in link]
+    names = [zilch.load_rules(name).name for name in zilch.bundled_rules()]
+    for path, name in zip(advisers, [*names, "Crew"], strict=True):
+        with opened(phone, path) as tab:
+            assert name in tab.inner_text("body") and tab.get_by_role("button").count() >= 6
+
+
+def test_plumbing_and_solutions_are_folded_and_ideas_are_shown(phone, site):
+    with opened(phone, site / "notebooks/ship_captain_crew.html") as tab:
+        shown = tab.inner_text("main")
+        assert "def " in shown and "import " not in shown and "seed: int" not in shown
+        tab.get_by_text("Show code").first.tap()
+        assert "import " in tab.inner_text("main")
+        solution = tab.locator(".solution").first
+        assert solution.inner_text().strip() == "Solution"
+        solution.locator("summary").tap()
+        assert solution.locator("> :last-child").is_visible()
+
+
+def check_a_figure_enlarges(tab):
+    image = tab.locator("figure img").first
+    assert image.bounding_box()["width"] == PHONE["width"]
+    image.tap()
+    assert image.bounding_box()["width"] > 1.8 * PHONE["width"]
+    assert tab.evaluate(SURVEY) == []
+    tab.locator("figure input").first.press("Space")
+    assert image.bounding_box()["width"] == PHONE["width"]
+
+
+def test_a_figure_enlarges_on_a_tap(phone, site):
+    with opened(phone, site / "notebooks/zilch.html") as tab:
+        check_a_figure_enlarges(tab)
+
+
+def test_the_contents_close_after_a_tap_and_then_take_no_focus(phone, site):
+    with opened(phone, site / "notebooks/zilch.html") as tab:
+        tab.get_by_role("button", name="Contents").tap()
+        tab.locator("nav").get_by_text("What this leaves out").tap()
+        assert not tab.is_visible("nav") and is_on_screen(tab.locator("#what-this-leaves-out"))
+        tab.focus(".skip")
+        visited = []
+        for _ in range(6):
+            tab.keyboard.press("Tab")
+            visited.append(
+                tab.evaluate("document.activeElement.closest('header,nav,main').tagName")
+            )
+        assert visited == ["HEADER"] * 3 + ["MAIN"] * 3
+        tab.set_viewport_size(DESK)
+        assert tab.is_visible("nav")
+
+
+def test_a_printout_has_the_text_and_no_contents_even_if_they_are_open(phone, site):
+    with opened(phone, site / "notebooks/draw_two.html") as tab:
+        tab.get_by_role("button", name="Contents").tap()
+        tab.emulate_media(media="print")
+        assert tab.is_visible(".answer") and not tab.is_visible("nav")
+        assert "Show code" not in tab.inner_text("main")
+        assert tab.pdf().count(b"/Type /Page\n") > 3
+
+
+@pytest.mark.parametrize(
+    ("words", "pages"),
+    [
+        ("strategy card", ["zilch_turn"]),
+        ("reroll cards", ["ship_captain_crew_strategy"]),
+        ("final round", ["zilch_match", "rules-files"]),
+        ("DASK", ["sweeps"]),
+    ],
+)
+def test_search_finds_the_pages_on_a_subject(phone, site, words, pages):
+    with opened(phone, site / "search.html") as tab:
+        tab.fill("input", words)
+        tab.reload()  # the address keeps the words
+        found = links(tab, "#results")
+        best = list(dict.fromkeys(local(link).stem for link in found))[: len(pages) + 1]
+        assert set(pages) <= set(best) and all(map(leads_somewhere, found))
+        assert tab.locator("mark").count()
+
+
+def test_search_knows_no_code_and_takes_any_words(phone, site):
+    with opened(phone, site / "search.html") as tab:
+        index = tab.evaluate("SECTIONS.map(section => section.text).join()")
+        assert not re.findall(r"Show code|def \w+\(|import \w+ as|pd\.DataFrame\(", index)
+        tab.fill("input", "<b>( zzz* \\")
+        assert tab.inner_text("#count").startswith("Nothing found")
+
+
+def test_a_report_stands_alone(phone, tmp_path):
+    """From a user's copy of a released notebook, whose answer is far down."""
+    copy = shutil.copy(ROOT / "tests/release/format_1/notebooks/draw_two.ipynb", tmp_path)
+    run = [BIN / "odds", "run", copy, "-p", "hand", "7", "-p", "simulations", "2000"]
+    subprocess.run(run, cwd=tmp_path, check=True)
     sent = shutil.copy(tmp_path / "runs/draw_two/draw_two.html", tmp_path / "sent.html")
+    data = (tmp_path / "runs/draw_two/two_readings.csv").read_bytes()
     shutil.rmtree(tmp_path / "runs")
-    seen, faults = visit(browser, sent, PHONE)
-    assert faults == [] and seen["formulas"]
-    assert set(alt_texts("draw_two")) <= {image["alt"] for image in seen["images"]}
+    assert faults_of(phone, sent) == []
+    with opened(phone, sent) as tab:
+        assert is_on_screen(tab.locator(".answer")) and "hand of 7" in tab.inner_text(".answer")
+        assert tab.locator(".settings strong").all_inner_texts() == ["7", "2000"]
+        assert tab.locator(".math img").count() and tab.locator("script").count() == 0
+        check_a_figure_enlarges(tab)
+        assert downloaded(tab, tab.get_by_text("Data (CSV)").first) == ("two_readings.csv", data)
 
 
-def test_the_checks_notice_a_broken_page(browser, saved):
+def test_the_checks_notice_a_broken_page(phone, saved):
     broken = saved(
         "broken.html",
-        '<meta name="viewport" content="width=device-width"><p style="width: 900px">$x$</p>'
-        '<a href="none.html">a</a><img src="none.png" alt="b"><script>oops()</script>',
+        '<body style="background: #fff"><p style="width: 900px; color: #bbb">$x$</p>'
+        '<a href="none.html">a</a><img src="none.png" alt="b"><script>oops()</script>'
+        '<div style="overflow: auto"><table width="900"><td>c</table></div>'
+        '<p class="math"><code>d</code>',
     )
-    kinds = {fault.split()[0] for fault in visit(browser, broken, PHONE)[1]}
-    assert kinds == {"request", "script", "image", "link", "markup", "overflow"}
+    kinds = " ".join(sorted({fault.split()[0] for fault in faults_of(phone, broken)}))
+    assert kinds == "console contrast cue formula image link markup overflow request script"

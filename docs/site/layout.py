@@ -1,0 +1,82 @@
+"""What surrounds a page's body: the bar, the contents, and links that lead to the site's pages."""
+
+import posixpath
+import re
+from html import escape, unescape
+from urllib.parse import unquote
+
+from content import ROOT, Page, link
+
+from analysis.report import markup
+from analysis.report.page import document
+
+NAME = "Tabletop Odds"
+_LOCAL = re.compile(r'(href|src)="(?![a-z]+:|#)([^"#]*)([^"]*)"(?! download)')
+
+
+def relinked(page: Page, pages: list[Page], files: dict[str, bytes]) -> str:
+    """Point links to sources at their pages, and add any other file that is linked to `files`."""
+    made_from = {other.source: other.path for other in pages}
+    made_from |= {"README.md": "index.html", "install.md": "install.html"}
+    known = {other.path for other in pages}
+
+    def relink(found: re.Match[str]) -> str:
+        attribute, written, anchor = found.groups()
+        folder = posixpath.dirname(page.path)
+        target = posixpath.normpath(posixpath.join(folder, unquote(unescape(written))))
+        if target in made_from:
+            return f'{attribute}="{page.to_root}{made_from[target]}{anchor}"'
+        if target not in known and target not in files:
+            if target.startswith(("..", "/")) or not (ROOT / target).is_file():
+                raise FileNotFoundError(f"{page.source} links to {written}, which is not a file.")
+            files[target] = (ROOT / target).read_bytes()
+        return found[0]
+
+    return re.sub(r"<(?:a|img) [^>]*>", lambda tag: _LOCAL.sub(relink, tag[0]), page.body)
+
+
+def _contents(page: Page, pages: list[Page]) -> str:
+    parts = []
+    for group in dict.fromkeys(other.group for other in pages if other.group):
+        entries = [_entry(other, page) for other in pages if other.group == group]
+        parts.append(f"<p>{escape(group)}</p><ul>{''.join(entries)}</ul>")
+    return "\n".join(parts)
+
+
+def _entry(listed: Page, current: Page) -> str:
+    if listed is not current:
+        return f"<li>{link(current.to_root + listed.path, listed.title)}</li>"
+    sections = "".join(
+        f"<li>{link(f'#{anchor}', markup.text_of(heading))}</li>"
+        for level, anchor, heading in markup.HEADING.findall(current.body)
+        if level == "2"
+    )
+    return f'<li><a href="#" aria-current="page">{escape(listed.title)}</a><ul>{sections}</ul></li>'
+
+
+def whole_page(page: Page, pages: list[Page], repository: str) -> str:
+    """On a phone the contents are a popover, which takes no focus while it is closed."""
+    root = page.to_root
+    head = f"""<link rel="stylesheet" href="{root}static/page.css">
+<link rel="stylesheet" href="{root}static/site.css">
+<script defer src="{root}static/site.js"></script>"""
+    footer = ""
+    if repository:
+        links = [link(repository, "The repository")]
+        if page.source:
+            links.append(link(f"{repository}/blob/HEAD/{page.source}", "This page's source"))
+        footer = f"<footer>{' · '.join(links)}</footer>"
+    body = f"""<a class="skip" href="#main">Skip to the text</a>
+<header>
+<a href="{root}index.html">{NAME}</a>
+<a href="{root}search.html">Search</a>
+<button popovertarget="contents">Contents</button>
+</header>
+<nav id="contents" aria-label="Contents" popover>
+{_contents(page, pages)}
+</nav>
+<main id="main">
+{page.body}
+{footer}
+</main>"""
+    return document(NAME if page.title == NAME else f"{page.title} · {NAME}", head, body)
