@@ -13,8 +13,8 @@ from typing import Any
 from analysis.report.markup import scrolling
 from analysis.report.settings_cell import assignments
 
-# From a root, a home or a drive, or with a folder and an ending. "Fire // Ice" is none of these.
-_PATH = re.compile(r"([/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]).+|.*[/\\].*\.[A-Za-z]\w{1,4}")
+# From a root, a home or a drive, or with a file's ending. "Fire // Ice" is none of these.
+_PATH = re.compile(r"([/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]).+|.+\.[A-Za-z]\w{1,4}")
 _UNSET = (None, "", [], {})
 
 

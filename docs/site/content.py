@@ -12,6 +12,7 @@ import nbformat
 from analysis.report.advisers import zilch_adviser
 
 from analysis import zilch
+from analysis.core.errors import InputError
 from analysis.report import markup
 from analysis.report.page import Json, article
 from analysis.runner import catalog
@@ -56,6 +57,10 @@ def link(target: str, words: str, kind: str = "") -> str:
 
 
 def notebook_page(name: str) -> Page:
+    if catalog.load(name).notices:  # the page's command would not give what the page shows
+        raise InputError(
+            f"notebooks/{name}.ipynb has been edited since `make` ran. Run `make`, or restore it."
+        )
     path, source = catalog.notebook_path(name), f"notebooks/{name}.ipynb"
     files = {source: path.read_bytes()}
 

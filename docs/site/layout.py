@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from html import escape, unescape
 from urllib.parse import unquote
 
@@ -28,8 +29,9 @@ def relinked(page: Page, pages: list[Page], files: dict[str, bytes]) -> str:
             return f'{attribute}="{page.to_root}{made_from[target]}{anchor}"'
         if target not in known and target not in files:
             if target.startswith(("..", "/")) or not (ROOT / target).is_file():
-                raise FileNotFoundError(f"{page.source} links to {written}, which is not a file.")
-            files[target] = (ROOT / target).read_bytes()
+                print(f"{page.source} links to {written}, which is not a file.", file=sys.stderr)
+            else:
+                files[target] = (ROOT / target).read_bytes()
         return found[0]
 
     return re.sub(r"<(?:a|img) [^>]*>", lambda tag: _LOCAL.sub(relink, tag[0]), page.body)

@@ -94,6 +94,7 @@ def test_the_command_on_a_report_gives_the_same_settings(saved, tmp_path, monkey
     executed, values = as_run(name, given)
     words = command_in(page(executed, name, values))
     assert words[:3] == ["odds", "run", name]
+    assert ("in a folder that holds" in page(executed, name, values)) == ("deck_list" in given)
     assert words[3::3] == ["-p"] * len(given)
     assert catalog.load(name).resolve(dict(zip(words[4::3], words[5::3], strict=True))) == values
 
