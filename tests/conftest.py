@@ -17,6 +17,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def _no_test_touches_the_users_cache(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("ODDS_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
 @pytest.fixture
 def odds(capsys, tmp_path, monkeypatch):
     """Run the command in an empty folder; returns its status, output and errors."""
