@@ -26,6 +26,11 @@ CASES = {
         ["A lone player takes the whole pot", "the card is empty"],
         ["on the last"],
     ),
+    "crowded card": (
+        {"dice": 2, "sides": 2, "sequence": "1", "rolls": 20, "players": 12},
+        ["Re-roll card, playing to win", "20 rolls; re-roll any of the cargo; 12 players"],
+        ["too large for a card"],
+    ),
 }
 
 

@@ -115,6 +115,10 @@ def test_a_stand_in_die_gives_fair_cargo():
     ("call", "cause"),
     [
         (lambda: crew.play_to_win(crew.Game(dice=12, sides=20), 12), "too large"),
+        (
+            lambda: crew.play_to_win(crew.Game(dice=12, sides=99, sequence=[1] * 11, rolls=20), 12),
+            "decisions to weigh",
+        ),
         (lambda: crew.play_to_win(USUAL, 13), "players = 13"),
         (lambda: crew.play_for_points(USUAL, "some"), "'any' or 'all'"),
         (lambda: crew.play_to_win(USUAL).choices([7, 1], 1, 2), "2 faces from 1 to 6"),

@@ -43,12 +43,12 @@ def show_reroll_card(table: Round, seat: int, limit: int) -> None:
         return
     scope = fitting(table, table.players)
     seats = progress(range(1, table.players + 1), "Card", long=table.is_large)
-    plans = {each: _plans(table, each, limit, scope) for each in seats}
+    plans = {each: plans_for(table, each, limit, scope) for each in seats}
     whole = everything(table)
     if whole == scope or whole.size > MAX_ROWS:
         in_csv, which = plans[seat], "The card's positions"
     else:
-        in_csv, which = _plans(table, seat, limit, whole), "Every position"
+        in_csv, which = plans_for(table, seat, limit, whole), "Every position"
     card = content(table, limit, plans, scope, unfolded=seat)
     show_card("reroll_card", card, rows(in_csv), f"{which} for seat {seat}, for a spreadsheet.")
 
@@ -70,7 +70,7 @@ def fitting(table: Round, seats: int) -> Scope:
     return scope
 
 
-def _plans(table: Round, seat: int, limit: int, scope: Scope) -> Plans:
+def plans_for(table: Round, seat: int, limit: int, scope: Scope) -> Plans:
     scores = [0] if seat == 1 else sorted(scope.to_beat)
     cargoes = set(scope.cargoes)
     long = table.is_large and scope.size > MAX_ENTRIES

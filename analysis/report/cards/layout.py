@@ -166,11 +166,15 @@ def _lines(text: str, size: float, bold: bool) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
+def font(size: float, bold: bool) -> FontProperties:
+    return FontProperties(size=size, weight="bold" if bold else "normal")
+
+
 def _width(text: str, size: float, bold: bool) -> float:
     return _measured(text, size, bold, tuple(rcParams["font.family"]))
 
 
 @lru_cache(maxsize=4096)
-def _measured(text: str, size: float, bold: bool, families: tuple[str, ...]) -> float:
-    font = FontProperties(list(families), size=size, weight="bold" if bold else "normal")
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+def _measured(text: str, size: float, bold: bool, _families: tuple[str, ...]) -> float:
+    """The font's families are those of the current style, so they are part of the cache's key."""
+    return text_to_path.get_text_width_height_descent(text, font(size, bold), ismath=False)[0]

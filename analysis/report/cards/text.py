@@ -12,7 +12,7 @@ def as_html(card: Content) -> str:
     # The first two classes keep MathJax away from a $ in the name of a rule set.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore odds-card">\n<style>\n{style}</style>\n'
-        f"<p><strong>{escape(card.title)}</strong><br>{escape(card.subtitle)}</p>\n"
+        f"<p><strong>{escape(card.title)}</strong><br/>{escape(card.subtitle)}</p>\n"
         f"{blocks}\n</div>"
     )
 
