@@ -1,4 +1,4 @@
-"""Zilch under any house rules: one throw, one turn, and the two-player game.
+"""Zilch under any house rules: one throw, one turn, and the game for two or three.
 
 rules = load_rules("article", min_bank=300)
 p_score(rules, 6)
@@ -10,6 +10,7 @@ from analysis.zilch.exact import example_roll, p_one_or_five, p_score, throw_cha
 from analysis.zilch.game.advice import advise_to_win
 from analysis.zilch.game.match import solve_match
 from analysis.zilch.game.simulate import simulate_games
+from analysis.zilch.game.three import solve_three_players
 from analysis.zilch.game.versus import Rival, head_to_head
 from analysis.zilch.rolling import simulate_throws
 from analysis.zilch.rules import Rules, bundled_rules, load_rules
@@ -44,6 +45,7 @@ __all__ = [
     "simulate_turns",
     "solve_capped_turn",
     "solve_match",
+    "solve_three_players",
     "solve_turn",
     "strategy_card",
     "throw_chances",

@@ -16,8 +16,7 @@ from analysis.core.values import (
 )
 from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.dice import MAX_DICE, read_dice_set, read_weights, read_wild
-from analysis.zilch.game.board import check_match
-from analysis.zilch.game.match import check_scores
+from analysis.zilch.game.limits import check_match, check_scores
 from analysis.zilch.rolls import as_roll, read_roll
 from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
 from analysis.zilch.turn.horizon import check_turn

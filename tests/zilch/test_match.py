@@ -9,7 +9,7 @@ from zilch_twins import small_rules, win_chances
 
 from analysis import zilch
 from analysis.core.errors import InputError
-from analysis.zilch.game import wavefront
+from analysis.zilch.game import match as match_module
 from analysis.zilch.turn.horizon import horizon
 
 REFERENCE = [
@@ -113,7 +113,7 @@ def test_a_long_solve_shows_progress(monkeypatch, capsys):
     rules = zilch.load_rules(target=1000)
     zilch.solve_match(rules)
     assert not capsys.readouterr().err
-    monkeypatch.setattr(wavefront, "LONG_WORK", 1)
+    monkeypatch.setattr(match_module, "LONG_SECONDS", 0)
     zilch.solve_match(rules)
     assert "Score pairs" in capsys.readouterr().err
 
@@ -121,7 +121,6 @@ def test_a_long_solve_shows_progress(monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("name", "changes", "cause"),
     [
-        ("kongregate", {}, "zilch_penalty = 500.*-p zilch_penalty 0"),
         ("article", {"target": 10**6}, "target = 1000000 is too large"),
         ("article", {"opening": 50_000}, "opening = 50000"),
     ],

@@ -1,23 +1,51 @@
 """The choices that one roll offers, ranked by the chance of winning."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
+from analysis.core.estimate import Floats
 from analysis.zilch.game.match import Match
+from analysis.zilch.game.three import ThreePlayers
 from analysis.zilch.rolls import as_roll
-from analysis.zilch.scoring import best_score
+from analysis.zilch.rules import Rules
 from analysis.zilch.turn.advice import Choice, ranked
 
 
 def advise_to_win(
-    match: Match, roll: Iterable[Any] | str, turn_points: int, me: int, them: int
+    match: Match,
+    roll: Iterable[Any] | str,
+    turn_points: int,
+    me: int,
+    them: int,
+    my_zilches: int = 0,
+    their_zilches: int = 0,
 ) -> list[Choice]:
     """As `advise`, but by the chance of winning from the banked scores `me` and `them`."""
-    rules = match.rules
-    thrown = as_roll(rules, roll)
-    chances = match.roll_chances(me, them, turn_points, best_score(rules, thrown) // rules.unit + 1)
+    rows = match.board.pools.menus.longest + 1
+    chances = _again(match.roll_chances, me, them, turn_points, rows, my_zilches, their_zilches)
+    return _choices(match.rules, roll, turn_points, me, chances)
 
+
+def advise_three(
+    game: ThreePlayers, roll: Iterable[Any] | str, turn_points: int, mine: int, next: int, last: int
+) -> list[Choice]:
+    """As `advise_to_win`, against the two players whose turns come `next` and `last`."""
+    rows = game.playbook.board.pools.menus.longest + 1
+    chances = _again(game.roll_chances, mine, next, last, turn_points, rows)
+    return _choices(game.rules, roll, turn_points, mine, chances)
+
+
+@lru_cache(maxsize=2)
+def _again(roll_chances: Callable[..., Floats], *position: int) -> Floats:
+    """Many rolls are often tried in one position."""
+    return roll_chances(*position)
+
+
+def _choices(
+    rules: Rules, roll: Iterable[Any] | str, held: int, me: int, chances: Floats
+) -> list[Choice]:
     def value(total: int, pool: int) -> float:
-        return float(chances[(total - turn_points) // rules.unit, pool])
+        return float(chances[(total - held) // rules.unit, pool])
 
-    return ranked(rules, thrown, turn_points, me, value)
+    return ranked(rules, as_roll(rules, roll), held, me, value)

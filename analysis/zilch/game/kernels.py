@@ -1,27 +1,68 @@
-"""The compiled loops of the two-player solver. Nothing else imports numba.
+"""The compiled loops of the game solvers, all built on one backward step, `sweep`.
 
-They share one file because numba's cache notices changes only to a function's own file.
-Scores and totals are in units, and every kernel takes the `Board` of board.py.
+numba's cache notices changes only to a function's own file. So everything that compiled code
+depends on is here: its helpers, its constants, and the order of the fields that it reads.
 
-A pass works on LANES score pairs at once. Its table has a row for each turn total; in a row,
-column 0 is the worth of banking (-1 where that is not allowed) and column n the worth of having
-n dice to roll. Each entry is LANES numbers, one for each pair.
+A pass solves several turns at once, one in each *lane*. Its table is [total, pool, lane], with
+totals in units. Column 0 is the worth of banking, or BARRED; the others, of having that pool to
+roll. A table [total, pool, part, lane] *follows* the best play: part 0 makes the choices, and
+the other parts are averaged over the same choices.
+
+`losses[line, place]` is the chance of going on to lose for a player who has just banked up to
+that place on the ladder of scores. The line says how the others stand. Past its end, they win.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
-from analysis.core.estimate import Floats, Integers
-from analysis.zilch.game.board import LANES, Board
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
+LANES = 16
+PARTS, FOLLOWED_LANES = 3, 8  # fewer lanes, so that the running sums still fit in registers
+BARRED = -1.0
 MAX_PASSES = 100
+MIXING_STEPS = 100_000
 _DIFFERENCES = np.array([[1.0, 0, 0], [1, -1, 0], [1, -2, 1]])  # of order 0, 1 and 2
+
+
+class Dice(NamedTuple):
+    """A set's menus, as nodes; see maxima.py. Chances may have a last axis of LANES."""
+
+    longest: int  # the most that one throw adds
+    free: NDArray[np.bool_]  # [pool]: whether it may be banked
+    escape: Floats  # the chances of getting from hot dice to a legal bank, and of failing to
+    zilch: Floats  # [pool]
+    ends: Integers  # [pool]: where its menus end. Those of "pool 0" are the shared maxima
+    first: Integers  # [node]
+    second: Integers  # [node]
+    chance: Floats  # [node]
+
+
+class Seat(NamedTuple):
+    """One of two players."""
+
+    dice: Dice
+    stride: int  # places on the ladder for each unit banked
+    least: Integers  # [my place]: the least total that may be banked
+    top: Integers  # [my place, their place]: the total at which a pass is cut off
+
+
+class Turns(NamedTuple):
+    """Turns to be solved independently, on a ladder with one place for each unit."""
+
+    line: Integers
+    place: Integers
+    least: Integers
+    top: Integers
+    lost: Floats  # the worth of a zilch
 
 
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -32,160 +73,224 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(**options)(function)
 
 
-# LANES doubles as one value, which LLVM keeps in whatever vector registers the processor has.
+# An entry of a table as one value, which LLVM keeps in whatever vector registers there are.
 # Loops over lanes would leave running sums in memory and check for overlap at every step.
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
-class _Lanes(types.Type):
-    pass
+class _Entry(types.Type):
+    def __init__(self, parts: int, lanes: int) -> None:
+        super().__init__(name=f"Entry{parts}x{lanes}")
+        self.parts, self.lanes = parts, lanes
 
 
-_lanes = _Lanes(name="Lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+def _vector(entry: _Entry) -> Any:
+    return ir.VectorType(ir.DoubleType(), entry.lanes)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, entry: Any) -> Any:
+def _layout(entry: _Entry) -> Any:
+    return ir.ArrayType(_vector(entry), entry.parts)
+
+
+register_model(_Entry)(lambda manager, kind: models.PrimitiveModel(manager, kind, _layout(kind)))
+
+
+def _entry_of(table: Any) -> _Entry:
+    return _Entry(1, LANES) if table.ndim == 3 else _Entry(PARTS, FOLLOWED_LANES)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, item: Any, index: Any) -> Any:
+    """Where item number `index` is, if the array is read as a row of `item`s."""
     data = context.make_array(kind)(context, builder, array).data
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [entry])
+    return builder.gep(builder.bitcast(data, item.as_pointer()), [index])
+
+
+def _by_part(builder: Any, operation: Callable[..., Any], *entries: Any) -> Any:
+    result = entries[0]
+    for part in range(result.type.count):
+        vectors = [builder.extract_value(entry, part) for entry in entries]
+        result = builder.insert_value(result, operation(*vectors), part)
+    return result
 
 
 @intrinsic
-def _load(_: Any, array: Any, entry: Any) -> Any:
-    return _lanes(array, types.intp), lambda c, b, s, a: b.load(_address(c, b, array, *a), align=8)
+def _load(_: Any, table: Any, index: Any) -> Any:
+    entry = _entry_of(table)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, table, args[0], _layout(entry), args[1])
+        return builder.load(address, align=8)
+
+    return entry(table, types.intp), emit
 
 
 @intrinsic
 def _fetch(_: Any, table: Any, row: Any, shared: Any, slot: Any) -> Any:
     """Entry row + slot of the table or, for a negative slot, entry -slot of `shared`."""
+    entry = _entry_of(table)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        slot = args[3]
-        option = _address(context, builder, table, args[0], builder.add(args[1], slot))
-        node = _address(context, builder, shared, args[2], builder.neg(slot))
+        layout, slot = _layout(entry), args[3]
+        option = _address(context, builder, table, args[0], layout, builder.add(args[1], slot))
+        node = _address(context, builder, shared, args[2], layout, builder.neg(slot))
         is_node = builder.icmp_signed("<", slot, slot.type(0))
         return builder.load(builder.select(is_node, node, option), align=8)
 
-    return _lanes(table, types.intp, shared, types.intp), emit
+    return entry(table, types.intp, shared, types.intp), emit
 
 
 @intrinsic
-def _store(_: Any, array: Any, entry: Any, value: Any) -> Any:
+def _store(_: Any, table: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=8)
+        address = _address(context, builder, table, args[0], _layout(value), args[1])
+        builder.store(args[2], address, align=8)
 
-    return types.void(array, types.intp, _lanes), emit
+    return types.void(table, types.intp, value), emit
 
 
 @intrinsic
-def _larger(_: Any, first: Any, second: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda c, b, s, a: b.select(b.fcmp_ordered(">", *a), *a)
+def _better(_: Any, first: Any, second: Any) -> Any:
+    """In each lane, the entry whose part 0 is larger; in a tie, the second."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        deciding = [builder.extract_value(entry, 0) for entry in args]
+        larger = builder.fcmp_ordered(">", *deciding)
+        return _by_part(builder, lambda one, other: builder.select(larger, one, other), *args)
+
+    return first(first, second), emit
 
 
 @intrinsic
 def _plus(_: Any, first: Any, second: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda c, b, s, a: b.fadd(*a)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _by_part(builder, builder.fadd, *args)
+
+    return first(first, second), emit
 
 
 @intrinsic
-def _times(_: Any, factor: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        one = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
-        spread = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
-        return builder.fmul(spread, args[1])
+def _times(_: Any, chances: Any, index: Any, value: Any) -> Any:
+    """An entry times `chances[index]`, which is one number, or one for each lane."""
 
-    return _lanes(types.float64, _lanes), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector, integer = _vector(value), ir.IntType(32)
+        item = vector if chances.ndim == 2 else ir.DoubleType()
+        factor = builder.load(_address(context, builder, chances, args[0], item, args[1]), align=8)
+        if chances.ndim == 1:
+            one = builder.insert_element(vector(None), factor, integer(0))
+            factor = builder.shuffle_vector(one, one, ir.VectorType(integer, value.lanes)(None))
+        return _by_part(builder, lambda part: builder.fmul(factor, part), args[2])
+
+    return value(chances, types.intp, value), emit
 
 
 @_compiled
-def sweep(board: Board, table: Floats, top: int, zilch: Floats, shared: Floats) -> None:
-    """One backward pass. Column 0 is given; at `top` and above the player banks when allowed."""
-    width, lost = board.dice + 1, _load(zilch, 0)
-    first, second, chance, ends = board.first, board.second, board.chance, board.ends
-    for row in range(top * width, (top + board.longest) * width, width):
+def sweep(dice: Dice, table: Floats, top: int, shared: Floats) -> None:
+    """One backward pass. From `top` up, the player banks as soon as that is allowed.
+
+    Column 0 of the table is given, and so is `shared[0]`, the worth of a zilch.
+    """
+    first, second, chance, ends = dice.first, dice.second, dice.chance, dice.ends
+    width, lost = len(ends), _load(shared, 0)
+    for row in range(top * width, (top + dice.longest) * width, width):
         bank = _load(table, row)
-        for dice in range(1, board.dice):
-            _store(table, row + dice, bank)
-        hot = _plus(_times(board.escape, bank), _times(1 - board.escape, lost))
-        _store(table, row + board.dice, hot)
+        for pool in range(1, width - 1):
+            _store(table, row + pool, bank)
+        hot = _plus(_times(dice.escape, 0, bank), _times(dice.escape, 1, lost))
+        _store(table, row + width - 1, hot)
     for row in range((top - 1) * width, -1, -width):
         for node in range(np.uint64(1), np.uint64(ends[0])):
-            best = _larger(
-                _fetch(table, row, shared, first[node]), _fetch(table, row, shared, second[node])
-            )
-            _store(shared, node, best)
-        for dice in range(1, width):
-            roll = _times(board.zilch[dice], lost)
-            for node in range(np.uint64(ends[dice - 1]), np.uint64(ends[dice])):
-                best = _larger(
-                    _fetch(table, row, shared, first[node]),
-                    _fetch(table, row, shared, second[node]),
-                )
-                roll = _plus(roll, _times(chance[node], best))
-            if dice < board.dice or not board.forced:
-                roll = _larger(roll, _load(table, row))
-            _store(table, row + dice, roll)
+            one = _fetch(table, row, shared, first[node])
+            other = _fetch(table, row, shared, second[node])
+            _store(shared, node, _better(one, other))
+        for pool in range(1, width):
+            roll = _times(dice.zilch, pool, lost)
+            for node in range(np.uint64(ends[pool - 1]), np.uint64(ends[pool])):
+                one = _fetch(table, row, shared, first[node])
+                other = _fetch(table, row, shared, second[node])
+                roll = _plus(roll, _times(chance, node, _better(one, other)))
+            if dice.free[pool]:
+                roll = _better(roll, _load(table, row))
+            _store(table, row + pool, roll)
 
 
 @_compiled
-def fill_banks(
-    board: Board, wins: Floats, mine: Integers, theirs: Integers, start: int, table: Floats
-) -> None:
-    """Fill column 0 for totals from `start` on, `wins` being the opponent's chances."""
-    for lane in range(len(mine)):
-        me, them = mine[lane], theirs[lane]
-        least, chase = board.least[min(me, 1)], board.chase[min(them, 1)]
-        for row in range(len(table)):
-            score = me + start + row
-            if start + row < least:
-                worth = -1.0
-            elif them >= board.target:  # this is the last turn of a final round
-                worth = 1.0 if score > them else 0.5 if score == them else 0.0
-            elif score >= board.target:
-                worth = 1.0 - chase[min(score - them, len(chase) - 1)]
-            else:
-                worth = 1.0 - wins[them, score]
-            table[row, 0, lane] = worth
+def _offer(prizes: Floats, losses: Floats, place: int, stride: int, least: int) -> None:
+    """Fill in the worth of banking each total, for one lane, from one line of `losses`."""
+    for total in range(len(prizes)):
+        reached = place + total * stride
+        worth = 1.0 - losses[reached] if reached < len(losses) else 1.0
+        prizes[total] = worth if total >= least else BARRED
+
+
+@_compiled
+def _guess(table: Floats, i: int, j: int, k: int, order: int) -> float:
+    """An entry, from those after it, assuming that the mixed difference of `order` is zero."""
+    deep = min(order, table.shape[0] - 1 - i)
+    down = min(order, table.shape[1] - 1 - j)
+    across = min(order, table.shape[2] - 1 - k)
+    guess = 0.0
+    for a in range(deep + 1):
+        for b in range(down + 1):
+            weight = _DIFFERENCES[deep, a] * _DIFFERENCES[down, b]
+            for c in range(a + b == 0, across + 1):
+                guess -= weight * _DIFFERENCES[across, c] * table[i + a, j + b, k + c]
+    return min(max(guess, 0.0), 1.0)
+
+
+# Two players. `wins` is [seat, my zilches, their zilches, my place, their place], with one seat
+# if both hold the same dice. `blocks` is [block, 2, lane]: the lower and the higher of two places.
+
+
+@_compiled
+def _deal(seat: Seat, losses: Floats, mine: Integers, theirs: Integers, table: Floats) -> int:
+    """Fill column 0 for a block of turns, and return their cut-off."""
+    top = 0
+    for lane in range(LANES):
+        top = max(top, seat.top[mine[lane], theirs[lane]])
+    for lane in range(LANES):
+        me, prizes = mine[lane], table[: top + seat.dice.longest, 0, lane]
+        _offer(prizes, losses[theirs[lane]], me, seat.stride, seat.least[me])
+    return top
 
 
 @_compiled
 def settle(
-    board: Board, wins: Floats, slopes: Floats, blocks: Integers, work: Floats, shared: Floats
+    seats: tuple[Seat, Seat],
+    wins: Floats,
+    slopes: Floats,
+    tolerance: float,
+    blocks: Integers,
+    tables: tuple[Floats, Floats],
+    shared: Floats,
 ) -> float:
-    """Solve blocks of score pairs in order, each from one anti-diagonal; return the residual.
+    """Solve blocks of a game with no penalty, in order; return the largest last correction.
 
     A guess x at one player's chance gives the other's, and that gives x anew. The gap between
     old and new x falls as x rises, so secant steps find its zero, inside a bracket.
     """
-    scratch, residual = np.empty((7, LANES)), 0.0
-    x, zilch, low, high = scratch[0], scratch[1], scratch[2], scratch[3]
-    last_x, last_gap, slope = scratch[4], scratch[5], scratch[6]
-    for block in range(len(blocks)):
+    scratch, residual, size = np.empty((6, LANES)), 0.0, wins.shape[3]
+    x, low, high = scratch[0], scratch[1], scratch[2]
+    last_x, last_gap, slope = scratch[3], scratch[4], scratch[5]
+    for step in range(len(blocks) * len(wins)):
+        block, behind = divmod(step, len(wins))
+        ahead = len(wins) - 1 - behind
         lower, higher = blocks[block, 0], blocks[block, 1]
-        top = mirror_top = 0
+        own, mirror, known = tables[behind], tables[1 - behind], wins[behind, 0, :, :, :size]
         for lane in range(LANES):
-            i, j = lower[lane], higher[lane]
-            top, mirror_top = max(top, board.top[i, j]), max(mirror_top, board.top[j, i])
-            # Guess by assuming that the table's mixed second difference is zero here.
-            down, across, guess = min(2, board.target - 1 - i), min(2, board.target - 1 - j), 0.0
-            for a in range(down + 1):
-                for b in range(a == 0, across + 1):
-                    guess -= _DIFFERENCES[down, a] * _DIFFERENCES[across, b] * wins[i + a, j + b]
-            x[lane], slope[lane] = min(max(guess, 0.0), 1.0), slopes[i]
-            low[lane], high[lane] = 0.0, 1.0
-        own, mirror = work[0, : top + board.longest], work[1, : mirror_top + board.longest]
-        fill_banks(board, wins, lower, higher, np.int64(0), own)
-        fill_banks(board, wins, higher, lower, np.int64(0), mirror)
+            x[lane] = _guess(known, np.int64(0), lower[lane], higher[lane], np.int64(2))
+            low[lane], high[lane], slope[lane] = 0.0, 1.0, slopes[behind, lower[lane]]
+        top = _deal(seats[behind], wins[ahead, 0, 0], lower, higher, own)
+        mirror_top = _deal(seats[ahead], wins[behind, 0, 0], higher, lower, mirror)
         for passes in range(MAX_PASSES):
             for lane in range(LANES):
-                zilch[lane] = 1 - x[lane]
-            sweep(board, mirror, mirror_top, zilch, shared)
+                shared[0, 0, lane] = 1 - x[lane]
+            sweep(seats[ahead].dice, mirror, mirror_top, shared)
             for lane in range(LANES):
-                zilch[lane] = 1 - mirror[0, board.dice, lane]
-            sweep(board, own, top, zilch, shared)
+                shared[0, 0, lane] = 1 - mirror[0, -1, lane]
+            sweep(seats[behind].dice, own, top, shared)
             largest = 0.0
             for lane in range(LANES):
-                gap = own[0, board.dice, lane] - x[lane]
+                gap = own[0, -1, lane] - x[lane]
                 if passes and abs(x[lane] - last_x[lane]) > 1e-9:
                     secant = (last_gap[lane] - gap) / (x[lane] - last_x[lane])
                     slope[lane] = min(max(secant, 1e-7), 1.0)
@@ -194,50 +299,204 @@ def settle(
                     low[lane] = x[lane]
                 else:
                     high[lane] = x[lane]
-                size = min(abs(gap) / slope[lane], high[lane] - low[lane])
-                step, largest = x[lane] + gap / slope[lane], max(largest, size)
-                if size > board.tolerance and passes > 8:
-                    step = (low[lane] + high[lane]) / 2
-                x[lane] = min(max(step, low[lane]), high[lane])
-            if largest <= board.tolerance:
+                correction = min(abs(gap) / slope[lane], high[lane] - low[lane])
+                largest, better = max(largest, correction), x[lane] + gap / slope[lane]
+                if correction > tolerance and passes > 8:
+                    better = (low[lane] + high[lane]) / 2
+                x[lane] = min(max(better, low[lane]), high[lane])
+            if largest <= tolerance:
                 break
         residual = max(residual, largest)
         for lane in range(LANES):
             i, j = lower[lane], higher[lane]
-            wins[j, i], slopes[i] = min(mirror[0, board.dice, lane], 1.0), slope[lane]
-            wins[i, j] = x[lane]
+            wins[ahead, 0, 0, j, i] = min(mirror[0, -1, lane], 1.0)
+            wins[behind, 0, 0, i, j], slopes[behind, i] = x[lane], slope[lane]
     return residual
 
 
 @_compiled
-def spread(board: Board, table: Floats, top: int, banked: Floats) -> None:
-    """Follow the best play in a swept table forward: banked[lane, total], a zilch at total 0."""
-    width, first, second, ends = board.dice + 1, board.first, board.second, board.ends
-    worth, chance = np.empty(len(table) * width), np.empty(len(table) * width)
-    flow, picks = np.zeros(width), np.zeros(len(first), np.int64)
-    for lane in range(len(banked)):
-        for total in range(len(table)):
-            for dice in range(width):
-                worth[total * width + dice] = table[total, dice, lane]
-                chance[total * width + dice] = 0.0
-        chance[board.dice] = 1.0
-        for total in range(len(table)):
-            row, rolling = total * width, 0.0
-            for dice in range(1, width):
-                free = dice < board.dice or not board.forced
-                banks = total >= top or (free and worth[row] >= worth[row + dice])
-                flow[dice] = 0.0 if banks else chance[row + dice]
-                stops, safe = chance[row + dice] - flow[dice], 1.0 if free else board.escape
-                banked[lane, total] += stops * safe
-                banked[lane, 0] += stops * (1 - safe) + flow[dice] * board.zilch[dice]
-                rolling += flow[dice]
-            if rolling < 1e-17:
-                continue
-            for dice in range(width):
-                for node in range(ends[dice - 1] if dice else 1, ends[dice]):
-                    pick = picks[-first[node]] if first[node] < 0 else row + first[node]
-                    other = picks[-second[node]] if second[node] < 0 else row + second[node]
-                    if worth[other] > worth[pick] or (worth[other] == worth[pick] and other > pick):
-                        pick = other
-                    picks[node] = pick
-                    chance[pick] += flow[dice] * board.chance[node]
+def revise(
+    seats: tuple[Seat, Seat],
+    wins: Floats,
+    before: Floats,
+    fallen: Integers,
+    lean: float,
+    blocks: Integers,
+    tables: tuple[Floats, Floats],
+    shared: Floats,
+) -> None:
+    """Play each turn of some blocks once, under a penalty, the longest runs of zilches first.
+
+    A penalty leads to a place, `fallen`, that is still to be revised. Its chance is taken from
+    `before`, an earlier `wins[:, :, 0]`, plus `lean` times the change in the nearest revised one.
+    """
+    runs, size = wins.shape[1], wins.shape[3]
+    for block in range(len(blocks)):
+        for zilches in range(2 * runs - 2, -1, -1):
+            for my_run in range(max(0, zilches - runs + 1), min(zilches, runs - 1) + 1):
+                their_run = zilches - my_run
+                for step in range(2 * len(wins)):
+                    mover, side = divmod(step, 2)
+                    other, seat, table = len(wins) - 1 - mover, seats[mover], tables[mover]
+                    mine, theirs = blocks[block, side], blocks[block, 1 - side]
+                    losses, earlier = wins[other, their_run], before[other, their_run]
+                    for lane in range(LANES):
+                        me, them = mine[lane], theirs[lane]
+                        if my_run + 1 < runs:
+                            loss = losses[my_run + 1, them, me]
+                        else:
+                            loss, above = earlier[them, fallen[me]], me + seat.stride
+                            if above < size:
+                                loss += lean * (losses[0, them, above] - earlier[them, above])
+                        shared[0, 0, lane] = 1 - min(max(loss, 0.0), 1.0)
+                    sweep(seat.dice, table, _deal(seat, losses[0], mine, theirs, table), shared)
+                    for lane in range(LANES):
+                        chance = min(table[0, -1, lane], 1.0)
+                        wins[mover, my_run, their_run, mine[lane], theirs[lane]] = chance
+
+
+# Turns one by one. Spare lanes of the last pass repeat the last turn.
+
+
+@_compiled
+def _highest(tops: Integers, first: int, count: int) -> int:
+    top = 0
+    for turn in range(first, min(first + count, len(tops))):
+        top = max(top, tops[turn])
+    return top
+
+
+@_compiled
+def best_turns(
+    dice: Dice, turns: Turns, losses: Floats, table: Floats, shared: Floats, worth: Floats
+) -> None:
+    """worth[turn]: what each turn is worth under the best play."""
+    for first in range(0, len(worth), LANES):
+        top = _highest(turns.top, first, np.int64(LANES))
+        for lane in range(LANES):
+            turn, prizes = min(first + lane, len(worth) - 1), table[: top + dice.longest, 0, lane]
+            line, place, least = turns.line[turn], turns.place[turn], turns.least[turn]
+            _offer(prizes, losses[line], place, np.int64(1), least)
+            shared[0, 0, lane] = turns.lost[turn]
+        sweep(dice, table, top, shared)
+        for turn in range(first, min(first + LANES, len(worth))):
+            worth[turn] = table[0, -1, turn - first]
+
+
+@_compiled
+def follow_turns(
+    dice: Dice,
+    turns: Turns,
+    losses: Floats,
+    other_losses: Floats,
+    table: Floats,
+    shared: Floats,
+    found: Floats,
+) -> None:
+    """found[turn]: the best play's worth; what its banks yield by `other_losses`; its zilches."""
+    for first in range(0, len(found), FOLLOWED_LANES):
+        top = _highest(turns.top, first, np.int64(FOLLOWED_LANES))
+        rows = top + dice.longest
+        for lane in range(FOLLOWED_LANES):
+            turn = min(first + lane, len(found) - 1)
+            line, place, least = turns.line[turn], turns.place[turn], turns.least[turn]
+            _offer(table[:rows, 0, 0, lane], losses[line], place, np.int64(1), least)
+            _offer(table[:rows, 0, 1, lane], other_losses[line], place, np.int64(1), least)
+            shared[0, 0, 0, lane] = turns.lost[turn]
+            shared[0, 0, 1, lane], shared[0, 0, 2, lane] = 0.0, 1.0
+        for total in range(rows):
+            for lane in range(FOLLOWED_LANES):
+                table[total, 0, 2, lane] = 0.0
+        sweep(dice, table, top, shared)
+        for turn in range(first, min(first + FOLLOWED_LANES, len(found))):
+            for part in range(PARTS):
+                found[turn, part] = table[0, -1, part, turn - first]
+
+
+@_compiled
+def tabulate(
+    dice: Dice,
+    prizes: Floats,
+    lost: Floats,
+    tops: Integers,
+    table: Floats,
+    shared: Floats,
+    worth: Floats,
+) -> None:
+    """Given prizes[turn, total], write each turn's table, to its top, into `worth` end to end."""
+    written = 0
+    for first in range(0, len(tops), LANES):
+        top = _highest(tops, first, np.int64(LANES))
+        for lane in range(LANES):
+            turn = min(first + lane, len(tops) - 1)
+            shared[0, 0, lane] = lost[turn]
+            for total in range(top + dice.longest):
+                table[total, 0, lane] = prizes[turn, total]
+        sweep(dice, table, top, shared)
+        for turn in range(first, min(first + LANES, len(tops))):
+            for total in range(tops[turn] + 1):
+                for pool in range(table.shape[1]):
+                    worth[written + total, pool] = table[total, pool, turn - first]
+            written += tops[turn] + 1
+
+
+@_compiled
+def expect(
+    outcomes: Floats, chances: Floats, lines: Integers, places: Integers, worth: Floats
+) -> None:
+    """worth[turn]: the chance of banking, by outcomes[place, total], and then of winning.
+
+    chances[line, place] is that of winning once a bank has led there. Past its end, it is 1.
+    """
+    for turn in range(len(worth)):
+        place, line, worth[turn] = places[turn], lines[turn], 0.0
+        for total in range(1, outcomes.shape[1]):
+            chance = chances[line, place + total] if place + total < chances.shape[1] else 1.0
+            worth[turn] += outcomes[place, total] * chance
+
+
+# Three players. A *ring* is the three positions that zilches lead round. A way to play a turn is
+# three chances: to bank and then win, to bank and see the next player win, and to zilch.
+
+
+@_compiled
+def guess_all(table: Floats, positions: Integers, order: int, guesses: Floats) -> None:
+    for at in range(len(guesses)):
+        guesses[at] = _guess(table, positions[at, 0], positions[at, 1], positions[at, 2], order)
+
+
+@_compiled
+def close_rings(plays: Floats, chances: Floats) -> None:
+    """From plays[ring, member], fill chances[ring, member]: of the mover, the next and the last."""
+    for ring in range(len(plays)):
+        for member in range(3):
+            after, before = (member + 1) % 3, (member + 2) % 3
+            win, zilch = plays[ring, member, 0], plays[ring, member, 2]
+            second_zilch, third_zilch = plays[ring, after, 2], plays[ring, before, 2]
+            as_last = 1 - second_zilch - plays[ring, after, 0] - plays[ring, after, 1]
+            once_round = win + zilch * (as_last + second_zilch * plays[ring, before, 1])
+            chances[ring, member, 0] = once_round / (1 - zilch * second_zilch * third_zilch)
+        for member in range(3):
+            mover, if_zilch = chances[ring, member, 0], chances[ring, (member + 1) % 3, 0]
+            following = plays[ring, member, 1] + plays[ring, member, 2] * if_zilch
+            chances[ring, member, 1], chances[ring, member, 2] = following, 1 - mover - following
+
+
+@_compiled
+def mix(known: Floats, blend: Floats) -> None:
+    """Turn one ring's blend[0, member] into a mixture of known[play, member], by fictitious play.
+
+    At each step, each member moves a little way towards their best reply to the others' blends.
+    """
+    chances = np.empty((1, 3, 3))
+    for step in range(1, MIXING_STEPS):
+        close_rings(blend, chances)
+        for member in range(3):
+            lost, best, most = chances[0, (member + 1) % 3, 2], 0, -1.0
+            for play in range(len(known)):
+                worth = known[play, member, 0] + known[play, member, 2] * lost
+                if worth > most:
+                    best, most = play, worth
+            for part in range(3):
+                change = known[best, member, part] - blend[0, member, part]
+                blend[0, member, part] += change / step

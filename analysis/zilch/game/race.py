@@ -68,7 +68,9 @@ class Race:
         def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
             game, totals = position.game, position.total + position.points
             place, steps = places[game], totals // rules.unit
-            rolling = self._rolling[place, steps.clip(max=self._rolling.shape[1] - 1), position.pool]
+            rolling = self._rolling[
+                place, steps.clip(max=self._rolling.shape[1] - 1), position.pool
+            ]
             banking = -self.to_go[(place + steps).clip(max=len(self.scores))]
             banking[totals < least[game]] = -np.inf
             if last_turn.any():

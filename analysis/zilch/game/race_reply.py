@@ -35,7 +35,9 @@ class Stakes(NamedTuple):
     zilch: float
 
 
-def against_racers(rules: Rules, me: int, opponents: Sequence[Opponent], zilches: int = 0) -> Stakes:
+def against_racers(
+    rules: Rules, me: int, opponents: Sequence[Opponent], zilches: int = 0
+) -> Stakes:
     """The chance of reaching the target first, after each way that this turn can end.
 
     A penalty counts only for the run of `zilches` that the player is on.

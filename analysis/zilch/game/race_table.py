@@ -89,7 +89,9 @@ class RaceTable:
         guess = np.rint(2 * fair * np.arange(players) / players).astype(np.int64)
         steps = min(steps, guess.clip(max=going.shape[1] - 1), key=unevenness)
         seats = np.arange(players)
-        runs = [(first <= seats) & (seats <= last) for last in seats for first in seats[1 : last + 1]]
+        runs = [
+            (first <= seats) & (seats <= last) for last in seats for first in seats[1 : last + 1]
+        ]
         while True:
             trials = [steps + way * run for way in (0, -1, 1) for run in runs]
             best = min((trial.clip(0, going.shape[1] - 1) for trial in trials), key=unevenness)

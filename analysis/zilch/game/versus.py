@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
-from analysis.zilch.game.board import LANES, work
+from analysis.core.progress import progress
+from analysis.zilch.game.habits import banked_from
+from analysis.zilch.game.limits import LONG_SECONDS, WORK_A_SECOND, work_of
 from analysis.zilch.game.match import Match
-from analysis.zilch.game.wavefront import progress
-from analysis.zilch.turn.outcome import evaluate
+from analysis.zilch.game.seats import same_play
+from analysis.zilch.game.three import ThreePlayers, three_seconds
 from analysis.zilch.turn.policy import Policy, Position
 
 
@@ -20,6 +23,7 @@ class Rival:
 
     They bank as soon as that reaches the target, and in the last turn of a final round they
     chase the leader as well as can be done. `opening_policy`, if given, serves until they open.
+    They hold the dice of `match`, so give your opponent `match.theirs`.
     """
 
     match: Match
@@ -34,52 +38,29 @@ class Rival:
         chase = last_turn.any() and self.match.player(
             my_scores * last_turn, their_scores * last_turn
         )
+        opening_policy = self.opening_policy if (my_scores <= 0).any() else None
 
         def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
             mine, totals = my_scores[position.game], position.total + position.points
             choice = self.policy(position)
-            if self.opening_policy:
-                choice = _where(mine == 0, self.opening_policy(position), choice)
-            finish = rules.may_bank(position.left, totals, mine)
-            finish &= mine + totals >= rules.target
-            choice = _where(finish.any(axis=0), (finish.argmax(axis=0), True), choice)
+            if opening_policy:
+                choice = _where(mine <= 0, opening_policy(position), choice)
+            finish = mine + totals >= rules.target
+            if finish.any():
+                finish &= rules.may_bank(position.left, totals, mine)
+                choice = _where(finish.any(axis=0), (finish.argmax(axis=0), True), choice)
             return _where(last_turn[position.game], chase(position), choice) if chase else choice
 
         return policy
 
     def turn_outcomes(self) -> Floats:
-        """[score, total]: the chance that the rival banks each total from each score."""
-        rules = self.match.rules
-        opening = rules.changed(min_bank=max(rules.min_bank, rules.opening))
-        outcomes = [
-            evaluate(rules if score else opening, self.player(np.array([score]), np.array([0])))
-            for score in self.match.scores
-        ]
-        longest = max(max(outcome.distribution) for outcome in outcomes) // rules.unit
-        table = np.zeros((len(outcomes), longest + 1))
-        for row, outcome in zip(table, outcomes, strict=True):
-            row[np.array(list(outcome.distribution)) // rules.unit] = [
-                *outcome.distribution.values()
-            ]
-        return table
-
-
-def head_to_head(match: Match, rivals: Sequence[Rival]) -> list[tuple[float, float]]:
-    """For each rival, the exact chance that perfect play wins, moving first and moving second."""
-    size, habits = match.board.target, [rival.turn_outcomes() for rival in rivals]
-    # Like match.wins: for each rival, one table with perfect play to move and one with the rival.
-    tables = np.zeros((len(rivals), 2, size, size))
-    for both in progress(range(2 * size - 2, -1, -1), work(match.rules) * 3):
-        mine = np.arange(max(0, both - size + 1), min(both, size - 1) + 1)
-        theirs = both - mine
-        best = _best_outcomes(match, mine, theirs)
-        for habit, (perfect, rival) in zip(habits, tables, strict=True):
-            win, zilch = _next_turn(match, best, rival, mine, theirs)
-            loss, reprieve = _next_turn(match, habit[theirs], perfect, theirs, mine)
-            # x = win + zilch (1 - y) and y = loss + reprieve (1 - x), solved for x
-            x = (win + zilch * (1 - loss - reprieve)) / (1 - zilch * reprieve)
-            perfect[mine, theirs], rival[theirs, mine] = x, loss + reprieve * (1 - x)
-    return [(float(first), 1 - float(second)) for first, second in tables[:, :, 0, 0]]
+        """[score, total]: the chance that the rival banks each total from each score, from 0 up."""
+        rules, scores = self.match.rules, self.match.scores
+        parts = [banked_from(rules, self.opening_policy or self.policy, scores[:1])]
+        if len(scores) > 1:
+            parts.append(banked_from(rules, self.policy, scores[1:]))
+        width = max(part.shape[1] for part in parts)
+        return np.vstack([np.pad(part, [(0, 0), (0, width - part.shape[1])]) for part in parts])
 
 
 def _where(
@@ -88,22 +69,66 @@ def _where(
     return np.where(condition, then[0], otherwise[0]), np.where(condition, then[1], otherwise[1])
 
 
-def _best_outcomes(match: Match, mine: Integers, theirs: Integers) -> Floats:
-    """[pair, total]: the chance that perfect play banks each total."""
-    from analysis.zilch.game import kernels
+def head_to_head(match: Match, rivals: Sequence[Rival]) -> list[tuple[float, float]]:
+    """For each rival, the exact chance that perfect play wins, moving first and moving second."""
+    from analysis.zilch.game.wavefront import threads
 
-    banked = np.zeros((len(mine), int(match.tops(mine, theirs).max()) + match.board.longest))
-    for block, (table, top) in enumerate(match.tables(mine, theirs)):
-        kernels.spread(match.board, table, top, banked[block * LANES : (block + 1) * LANES])
-    return banked
+    if match.rules.zilch_penalty:
+        raise InputError(
+            f"head_to_head cannot honour zilch_penalty = {match.rules.zilch_penalty}. "
+            "Play the same rivals in simulate_games, which can."
+        )
+    if not all(same_play(rival.match.rules, match.theirs.rules) for rival in rivals):
+        raise InputError(
+            "A rival holds the other seat's dice: make it with Rival(match.theirs, …)."
+        )
+    long = len(rivals) * work_of((match.board,)) / WORK_A_SECOND >= LONG_SECONDS
+    habits = [rival.turn_outcomes() for rival in rivals]
+    with threads() as pool:
+        shown = [long and rival is rivals[0] for rival in rivals]
+        return list(pool.map(_against, [match] * len(rivals), habits, shown))
 
 
-def _next_turn(
-    match: Match, banked: Floats, opponent: Floats, mine: Integers, theirs: Integers
-) -> tuple[Floats, Floats]:
-    """The chance of banking this turn and going on to win, and the chance of a zilch."""
-    from analysis.zilch.game import kernels
+def _against(match: Match, outcomes: Floats, long: bool) -> tuple[float, float]:
+    """Go through the pairs of scores as the solver does, but with both players' ways fixed."""
+    from analysis.zilch.game import kernels, lanes
 
-    worth = np.empty((banked.shape[1], 1, len(mine)))
-    kernels.fill_banks(match.board, opponent, mine, theirs, 0, worth)
-    return (banked[:, 1:] * worth[1:, 0].T).sum(axis=1), banked[:, 0]
+    board, size = match.board, match.board.ladder.size
+    dice, tops = lanes.dice_of(board), board.tops(match.theirs.board)
+    expected = match.table[
+        match.theirs.seat, 0, 0
+    ]  # of the opponent, by which perfect play chooses
+    # The rival's chances, to move and to wait. Past the target, a last turn is played perfectly.
+    moving, waiting = expected.copy(), 1 - match.table[match.seat, 0, 0]
+    for both in progress(range(2 * size - 2, -1, -1), "Sums of scores", long=long):
+        mine = np.arange(max(0, both - size + 1), min(both, size - 1) + 1)
+        theirs = both - mine
+        lost = 1 - expected[theirs, mine]
+        turns = kernels.Turns(theirs, mine, board.least[mine], tops[mine, theirs], lost)
+        _, win, zilch = lanes.follow_turns(dice, turns, expected, moving).T
+        loss, reprieve = np.empty(len(mine)), outcomes[theirs, 0]
+        kernels.expect(outcomes, waiting, mine, theirs, loss)
+        # x = win + zilch (1 - y) and y = loss + reprieve (1 - x), solved for x
+        x = (win + zilch * (1 - loss - reprieve)) / (1 - zilch * reprieve)
+        waiting[mine, theirs], moving[theirs, mine] = 1 - x, loss + reprieve * (1 - x)
+    return 1 - float(waiting[0, 0]), 1 - float(moving[0, 0])
+
+
+def against_two(game: ThreePlayers, outcomes: Floats) -> tuple[float, float, float]:
+    """The exact chance of a fixed way of playing, in each seat, against two perfect players.
+
+    `outcomes[score, total]` is its chance of banking each total, in units; total 0 is a zilch.
+    The perfect players do not adapt to it.
+    """
+    from analysis.zilch.game.rings import fill_against
+
+    board = game.playbook.board
+    if len(outcomes) != board.ladder.size or not np.allclose(np.sum(outcomes, axis=1), 1):
+        raise InputError(
+            f"outcomes must have a row of chances that add up to 1 for each of the "
+            f"{board.ladder.size} scores short of the target."
+        )
+    habit = np.ascontiguousarray(outcomes, dtype=float)
+    long = three_seconds(game.rules) >= LONG_SECONDS
+    first, second, third = fill_against(board, game.table, habit, long)[:, 0, 0, 0].tolist()
+    return first, second, third

@@ -1,0 +1,43 @@
+"""One turn for each of very many sets of dice, a set in each lane."""
+
+import numpy as np
+
+from analysis.core.estimate import Floats
+from analysis.zilch.game.maxima import share_maxima
+from analysis.zilch.rules import Rules
+from analysis.zilch.turn.capped import capped_prizes
+from analysis.zilch.turn.pools import Menus, Pools
+
+
+def points_up_to_target(rules: Rules, menus: Menus) -> Floats:
+    """[set]: what `solve_capped_turn` gives, for menus whose chances have a last axis of sets."""
+    from analysis.zilch.game import kernels, lanes, wavefront
+
+    sets, prizes = menus.chance.shape[1], capped_prizes(rules)
+    top, table = len(prizes) - 1, Pools(rules, menus)
+    totals = np.arange(top + menus.longest)
+    banking = prizes.take(totals, mode="clip")
+    banking[totals < max(1, rules.steps_to(rules.min_bank))] = kernels.BARRED
+    nodes, escape = share_maxima(menus), _escape(table)
+
+    def solve(first: int) -> Floats:
+        some = np.arange(first, first + kernels.LANES).clip(max=sets - 1)
+        chances = menus.chance.take(some, axis=1), menus.zilch.take(some, axis=1), escape[some]
+        dice = lanes.lay_out(table, nodes, *chances)
+        worth, shared = lanes.room(dice, top)
+        worth[:, 0], shared[0] = banking[:, None], 0.0
+        kernels.sweep(dice, worth, top, shared)
+        return worth[0, -1].copy()
+
+    with wavefront.threads() as pool:
+        return np.concatenate(list(pool.map(solve, range(0, sets, kernels.LANES))))[:sets]
+
+
+def _escape(table: Pools) -> Floats:
+    """[set]: `Pools.escape`."""
+    menus = table.menus
+    if table.free[menus.whole_set]:
+        return np.ones(menus.chance.shape[1])
+    way_out = (menus.thrown == menus.whole_set) & (menus.leads_to != menus.whole_set).any(axis=0)
+    out = menus.chance[way_out].sum(axis=0)
+    return np.divide(out, out + menus.zilch[menus.whole_set], out=out.copy(), where=out > 0)
