@@ -9,11 +9,11 @@ from html import escape
 from pathlib import Path
 
 import nbformat
-from analysis.report.advisers import zilch_adviser
 
 from analysis import zilch
 from analysis.core.errors import InputError
 from analysis.report import markup
+from analysis.report.advisers import zilch_adviser
 from analysis.report.page import Json, article
 from analysis.runner import catalog
 
