@@ -99,7 +99,7 @@ def _cell(cell: Json, address: Address) -> str:
     if "answer" in tags(cell):
         return f'<section class="answer" aria-label="The short answer">{shown}</section>{code}'
     if "card" in tags(cell):
-        return f'{code}<section class="card">{shown}</section>'
+        return f'{code}<section class="card" id="the-card">{shown}</section>'
     return code + shown
 
 

@@ -15,11 +15,12 @@ _CARD = re.compile("strategy card|re-roll card", re.IGNORECASE)
 def front_page(notebooks: list[Page]) -> Page:
     advisers = zilch_advisers()
     parts = [markup.markdown(read(HERE / "welcome.md"))]
-    parts += [_finding(page) for page in notebooks if page.name in ARTICLES]
+    articles = [page for page in notebooks if page.name in ARTICLES]
+    parts += map(_finding, articles)
     further = [page for page in notebooks if page.name not in ARTICLES]
     for group in dict.fromkeys(page.group for page in further):
         pages = [page for page in further if page.group == group]
-        if not any(page.group == group for page in notebooks if page.name in ARTICLES):
+        if group != articles[0].group:
             parts.append(f"<h2>{escape(group)}</h2>")
         items = "".join(f"<li>{link(page.path, page.title)}</li>" for page in pages)
         parts.append(f"<ul>{items}</ul>")
@@ -39,12 +40,11 @@ def _finding(page: Page) -> str:
 def _for_the_table(page: Page, zilch: dict[str, tuple[str, bytes]]) -> str:
     """Buttons for a notebook's card and advisers, if it has any."""
     html = ""
-    before_card, card, _ = page.body.partition('<section class="card">')
-    headings = [found for found in markup.HEADING.findall(before_card) if _CARD.search(found[2])]
-    if card and headings:
-        _, anchor, heading = headings[-1]
-        (words, *_) = _CARD.findall(heading)
-        buttons = [link(f"{page.path}#{anchor}", words.capitalize(), "button")]
+    if any("card" in tags(cell) for cell in page.cells):
+        headings = " ".join(words for _, _, words in markup.HEADING.findall(page.body))
+        kind = _CARD.search(headings)
+        label = kind[0].capitalize() if kind else "Card"
+        buttons = [link(f"{page.path}#the-card", label, "button")]
         pdfs = [path for path in page.files if path.endswith(".pdf")]
         buttons += [link(path, "PDF to print", "button") for path in pdfs]
         html += f'<p class="buttons">{" ".join(buttons)}</p>'

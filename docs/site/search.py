@@ -8,7 +8,7 @@ from content import Page
 from analysis.report import markup
 
 _NOT_PROSE = re.compile(
-    r'<(pre|summary|figcaption)\b.*?</\1>|<section class="settings">.*?</section>'
+    r'<(pre|style|summary|figcaption)\b.*?</\1>|<section class="settings">.*?</section>'
     r'|<h2 id="run-it-yourself">.*',
     re.DOTALL,
 )
@@ -25,6 +25,7 @@ _BODY = """<h1>Search</h1>
 
 def _prose(html: str) -> str:
     html = re.sub(r'<figure>.*?alt="([^"]*)".*?</figure>', r" \1 ", html)
+    html = re.sub(r"<(t[hd])\b[^>]*>[^A-Za-z<]*</\1>", "", html)  # a cell with no word in it
     html = re.sub(r"<img [^>]*>", "…", html)  # a formula
     html = re.sub(r"(?<=[^>])</t[hd]>|</code></t[hd]>", " · ", html)
     return markup.text_of(re.sub(r"</t[hd]>|</p>|</li>|<br>", " ", html))

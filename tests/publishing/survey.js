@@ -28,15 +28,18 @@ async () => {
   // The contrast ratio of WCAG 2, which asks for 4.5.
   const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
   function luminance(colour) {
-    const [r, g, b] = channels(colour).map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
+    const [r, g, b] = colour.map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   }
   function behind(element) {
-    const colour = getComputedStyle(element).backgroundColor;
-    return channels(colour)[3] === 0 ? behind(element.parentElement) : colour;
+    const [r, g, b, opacity = 1] = channels(getComputedStyle(element).backgroundColor);
+    if (opacity === 1) return [r, g, b];
+    const below = behind(element.parentElement);
+    return [r, g, b].map((value, at) => opacity * value + (1 - opacity) * below[at]);
   }
   for (const element of all("p, a, td, th, summary, pre span[class]")) {
-    const ratio = luminance(getComputedStyle(element).color) / luminance(behind(element));
+    const ink = channels(getComputedStyle(element).color);
+    const ratio = luminance(ink) / luminance(behind(element));
     if (Math.max(ratio, 1 / ratio) < 4.5) faults.push(`contrast ${start(element)}`);
   }
   return faults;

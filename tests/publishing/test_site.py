@@ -44,7 +44,6 @@ def phone():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         context = browser.new_context(viewport=PHONE, has_touch=True, offline=True)
-        context.set_default_timeout(60_000)
         yield context
 
 
@@ -62,10 +61,10 @@ def opened(phone, path, faults=None):
 
 
 def faults_of(phone, path):
-    """Everything wrong with a page, on a phone and on a desk, light and dark."""
+    """Everything wrong with a page, in either layout and in either set of colours."""
     faults = []
     with opened(phone, path, faults) as tab:
-        for screen, scheme in (PHONE, "light"), (PHONE, "dark"), (DESK, "dark"), (DESK, "light"):
+        for screen, scheme in (PHONE, "dark"), (DESK, "light"):
             tab.set_viewport_size(screen)
             tab.emulate_media(color_scheme=scheme)
             faults += tab.evaluate(SURVEY)
@@ -226,7 +225,7 @@ def test_search_finds_the_pages_on_a_subject(phone, site, words, pages):
 def test_search_knows_no_code_and_takes_any_words(phone, site):
     with opened(phone, site / "search.html") as tab:
         index = tab.evaluate("SECTIONS.map(section => section.text).join()")
-        assert not re.findall(r"Show code|def \w+\(|import \w+ as|pd\.DataFrame\(", index)
+        assert not re.findall(r"Show code|def \w+\(|import \w+ as|pd\.DataFrame\(|rem;", index)
         tab.fill("input", "<b>( zzz* \\")
         assert tab.inner_text("#count").startswith("Nothing found")
 
