@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any
 
 from analysis.core.errors import InputError, quoted
@@ -26,6 +27,7 @@ from analysis.draw_two.lists.deck import Deck
 MAX_STEPS = 40_000_000  # as judged beforehand
 OVERRUN = 2  # a solve that was misjudged is stopped at this many times its limit
 LONG_STEPS = 5_000_000
+_NAMED = 8  # cards, in a refusal
 _DEEPEST_CALL = 10_000  # a few calls for each card of the largest deck
 
 
@@ -89,7 +91,7 @@ def solving(question: Question, limit: int = MAX_STEPS, *, bar: bool = False) ->
     """The question's opening, with room to recurse, a bar if need be, and a stop to overruns."""
     opening = _opening(question)
     solver, most = opening.solver, opening.solver.steps + OVERRUN * limit
-    judged = int(min(steps_for(question), limit)) if bar else 0
+    judged = int(min(steps_for(question, limit), limit)) if bar else 0
     ticks = iter(progress(range(judged // STEPS_A_REPORT), "Solving", long=judged > LONG_STEPS))
 
     def on_progress() -> None:
@@ -115,7 +117,7 @@ def _by_turn(question: Question) -> list[Question]:
 def _fits(question: Question, limit: float) -> bool:
     """Whether the solves for all the turns look to be within the limit."""
     for each in reversed(_by_turn(question)):
-        limit -= steps_for(each)
+        limit -= steps_for(each, limit)
         if limit < 0:
             return False
     return True
@@ -134,31 +136,32 @@ def _too_large(question: Question, problem: str, limit: int) -> TooLarge:
 
 def _what_to_drop(question: Question, limit: int) -> str:
     ways = []
-    for earlier in reversed(_by_turn(question)[:-1]):
-        if _fits(earlier, limit):
-            ways.append(f"set turn to {earlier.turn}")
-            break
+    if earlier := list(takewhile(lambda each: _fits(each, limit), _by_turn(question)[:-1])):
+        ways.append(f"set turn to {earlier[-1].turn}")
     if question.mulligan != "none" and _fits(replace(question, mulligan="none"), limit):
         ways.append("set mulligan to none")
-    lighter, dropped = question, []
-    while any(effect.acts for effect in lighter.effects) and not _fits(lighter, limit):
-        lighter, names = _without_heaviest_effect(lighter)
-        dropped += names
-    if dropped and _fits(lighter, limit):
-        ways.append(f"drop the effects of {', '.join(map(quoted, dropped))}")
+    if names := _effects_to_drop(question, limit):
+        more = f" and {len(names) - _NAMED} more cards" if len(names) > _NAMED else ""
+        ways.append(f"drop the effects of {', '.join(map(quoted, names[:_NAMED]))}{more}")
     if not ways:
         return "Ask for fewer cards or names in the goal, an earlier turn or a smaller hand."
     return f"To bring it within the limit, {'; or '.join(ways)}."
 
 
-def _without_heaviest_effect(question: Question) -> tuple[Question, list[str]]:
-    """The question less the effect that adds most work, and the cards that had that effect."""
+def _effects_to_drop(question: Question, limit: int) -> list[str]:
+    """The cards whose effects do not fit, when the lightest effects are kept first."""
 
-    def without(dropped: Effect) -> Question:
-        effects = tuple(Effect() if effect == dropped else effect for effect in question.effects)
+    def with_only(kept: list[Effect]) -> Question:
+        effects = tuple(effect if effect in kept else Effect() for effect in question.effects)
         return replace(question, effects=effects)
 
-    acting = [effect for effect in dict.fromkeys(question.effects) if effect.acts]
-    heaviest = min(acting, key=lambda effect: steps_for(without(effect)))
+    def weight(effect: Effect) -> tuple[int, int, int]:
+        return effect.looks, len(effect.finds), effect.draws + effect.gives - effect.cost
+
+    acting = sorted(
+        (effect for effect in dict.fromkeys(question.effects) if effect.acts), key=weight
+    )
+    fitting = list(takewhile(lambda n: _fits(with_only(acting[:n]), limit), range(len(acting))))
+    dropped = acting[fitting[-1] :] if fitting else []
     cards = zip(question.deck.cards, question.effects, strict=True)
-    return without(heaviest), [card.name for card, effect in cards if effect == heaviest]
+    return [card.name for card, effect in cards if effect in dropped]

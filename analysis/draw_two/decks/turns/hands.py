@@ -37,7 +37,7 @@ def opening_hands(question: Question) -> list[HandGroup]:
         held = [place for place, copies in enumerate(question.held) for _ in range(copies)]
         return [HandGroup(*_group(question, held), 1.0, chance(question), 1.0)]
     each_hand = replace(question, mulligan="until") if question.mulligan == "none" else question
-    if steps_for(each_hand) <= MAX_VARIANT_STEPS:
+    if steps_for(each_hand, MAX_VARIANT_STEPS) <= MAX_VARIANT_STEPS:
         with suppress(TooLarge):
             return _weigh_hands(question)
     return []

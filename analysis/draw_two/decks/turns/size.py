@@ -18,18 +18,25 @@ from analysis.draw_two.decks.turns.opening import STEPS_A_HAND
 from analysis.draw_two.decks.turns.question import Question
 from analysis.draw_two.decks.turns.solve import STEPS_A_DEAL, STEPS_A_STAGE
 
-_STAGE_WEIGHT = 0.25
-_DRAW_WEIGHT = 0.35
-_LOOK_WEIGHT = 0.002
-_MOST_MIXES = 20_000  # past this, even the counting would be slow
+_STAGE_WEIGHT = 0.17
+_POSITION_WEIGHT = 1.7
+_MOST_COUNTING = 100_000  # a question that takes longer than this to judge is too large to solve
 
 Mixes = Counter[tuple[int, int, int]]
 """Mixes of cards played and held, by their net cost, cards gained, and cards passed over."""
 
 
-def steps_for(question: Question) -> float:
-    """About how many steps it takes to find the chance by the question's own turn."""
-    return _Judge(question).steps()
+def steps_for(question: Question, limit: float = inf) -> float:
+    """About how many steps it takes to find the chance by the question's own turn.
+
+    Counting stops once it has passed `limit`.
+    """
+    judge = _Judge(question)
+    steps = judge.opening()
+    for turn in range(question.from_turn, question.turn + 1):
+        if steps <= limit:
+            steps += judge.turn(turn)
+    return steps
 
 
 def _ways(limits: Iterable[int]) -> Floats:
@@ -65,11 +72,7 @@ class _Judge:
         )
         self.mulligans = question.mulligans * (question.mulligan == "london")
 
-    def steps(self) -> float:
-        turns = range(self.question.from_turn, self.question.turn + 1)
-        return self._opening() + sum(map(self._turn, turns))
-
-    def _opening(self) -> float:
+    def opening(self) -> float:
         question, hand = self.question, self.question.hand
         if question.mulligan == "none" or (question.mulligan == "london" and not self.mulligans):
             return 0
@@ -111,7 +114,7 @@ class _Judge:
         budgets = map(self._budget, range(turn, self.question.turn + 1))
         return min(self.copies[at], sum(budget // kind.cost for budget in budgets))
 
-    def _turn(self, turn: int) -> float:
+    def turn(self, turn: int) -> float:
         question = self.question
         so_far = range(question.from_turn, turn + 1)
         mixes = self._mixes(turn, sum(map(self._budget, so_far)))
@@ -120,11 +123,8 @@ class _Judge:
         start = question.hand if question.dealt else sum(question.held)
         drawn = start + sum(map(question.draws_on, so_far))
         stages = self._stages(turn, drawn + max(gained for _, gained, _ in mixes))
-        deals = _ways(self.library.values())
-        looks = sum(_exactly(deals, kind.looks) for kind in self.kinds if kind.looks)
-        steps_a_position = _DRAW_WEIGHT * len(self.kinds) + _LOOK_WEIGHT * looks
-        positions = self._positions(mixes, drawn)
-        return _STAGE_WEIGHT * STEPS_A_STAGE * stages + steps_a_position * positions
+        draws = len(self.kinds) * self._positions(mixes, drawn)
+        return _STAGE_WEIGHT * STEPS_A_STAGE * stages + _POSITION_WEIGHT * draws
 
     def _stages(self, turn: int, most_held: int) -> float:
         waiting = [max(self._in_hand(at, turn), self._wanted(at)) for at in self.acting]
@@ -137,7 +137,9 @@ class _Judge:
         kept = _ways(
             self.copies[at] if at in self.findable else self._wanted(at) for at in self.plain
         )
-        unreached = _ways(copies // 2 + 1 for at, copies in self.library.items() if at)
+        unreached = _ways(
+            1 if at in self.findable else self.copies[at] for at in self.plain if at != piles.BLANK
+        )
         bottomed = self.question.to_bottom(self.mulligans)
         return sum(
             count * _at_most(kept, drawn + gained) * _at_most(unreached, passed + bottomed)
@@ -147,6 +149,7 @@ class _Judge:
     def _mixes(self, turn: int, budget: int) -> Mixes:
         """The mixes that a total budget allows by some turn; none if they are past counting."""
         mixes: Mixes = Counter({(0, 0, 0): 1})
+        counted = 0
         for at in sorted(self.acting, key=lambda at: self.kinds[at].cost - self.kinds[at].gives):
             kind, copies, in_hand = self.kinds[at], self.copies[at], self._in_hand(at, turn)
             gains = kind.draws + bool(kind.finds) - 1
@@ -160,7 +163,8 @@ class _Judge:
                     for held in range(min(in_hand, copies - played) + 1):
                         in_all = gained + played * gains - held
                         grown[paid, in_all, passed + played * passes] += count
-                if len(grown) > _MOST_MIXES:
+                        counted += 1
+                if counted > _MOST_COUNTING:
                     return Counter()
             mixes = grown
         return mixes

@@ -1,14 +1,13 @@
 """The questions that a deck builder asks next: each is the same question with one thing changed."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
 from analysis.core.errors import InputError
 from analysis.core.progress import progress
 from analysis.draw_two.decks.needs import Target, WrittenGoal
-from analysis.draw_two.decks.turns.best import LONG_STEPS, chance
+from analysis.draw_two.decks.turns.best import LONG_STEPS, TooLarge, chance
 from analysis.draw_two.decks.turns.effects import Effect
 from analysis.draw_two.decks.turns.opening import check_deals_end
 from analysis.draw_two.decks.turns.question import Question
@@ -24,14 +23,18 @@ Label = TypeVar("Label", bound=Hashable)
 
 def chances(variants: Mapping[Label, Question]) -> dict[Label, float]:
     """The chance of each variant, leaving out any that is too large or cannot be dealt."""
-    steps = {label: steps_for(question) for label, question in variants.items()}
+    steps = {label: steps_for(question, MAX_VARIANT_STEPS) for label, question in variants.items()}
     small = [label for label in variants if steps[label] <= MAX_VARIANT_STEPS]
     long = sum(steps[label] for label in small) > 3 * LONG_STEPS  # they share much of their work
     found = {}
     for label in progress(small, "Comparing", long=long):
-        with suppress(InputError):
+        try:
             check_deals_end(variants[label])
             found[label] = chance(variants[label], MAX_VARIANT_STEPS)
+        except TooLarge:
+            break  # it was misjudged, and so most likely are the rest
+        except InputError:
+            continue  # hardly any of its hands meets `keep`
     return found
 
 
