@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 CASES = {
     "reversed": (
         {"sequence": "1,1", "sides": 30, "dice": 4},
-        ["Even 10 rolls do not", "The cargo averages 31.7"],
+        ["Even 10 rolls do not", "averages 31.55, where fair dice would average 31.00"],
         ["It takes"],
     ),
     "tie": (

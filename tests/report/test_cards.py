@@ -115,6 +115,13 @@ def test_the_reroll_csv_is_for_the_chosen_seat(shown):
     assert unfolded == [False, False, False, True]
 
 
+def test_a_seat_held_to_one_roll_has_nothing_to_decide(shown):
+    table = crew.play_to_win(crew.Game(), 2, first_sets_rolls=True)
+    card, files = shown(cards.show_reroll_card, table, 2, 1)
+    assert "Seat 2 of 2 has one roll, and so nothing to decide." in card.blocks
+    assert set(files) == {"reroll_card.pdf"}
+
+
 def test_a_large_game_says_what_its_card_leaves_off():
     card = reroll_card(crew.play_to_win(crew.Game(dice=8), 3))
     assert len(list(read_off(card))) <= 1.05 * crew_card.MAX_ENTRIES

@@ -18,5 +18,6 @@ def show_card(name: str, card: Content, rows: Rows, about_rows: str) -> None:
     gist = "\n".join([card.title, card.subtitle, *paragraphs])
     display({"text/html": as_html(card), "text/plain": gist}, raw=True)
     attach(f"{name}.pdf", as_pdf(card), "The card, to print.")
-    table = to_csv(list(rows[0]), [list(row.values()) for row in rows])
-    attach(f"{name}.csv", table.encode(), about_rows)
+    if rows:
+        table = to_csv(list(rows[0]), [list(row.values()) for row in rows])
+        attach(f"{name}.csv", table.encode(), about_rows)
