@@ -30,7 +30,7 @@ OVERLAPPING = Deck(
 )
 EITHER = [GOAL, {"Land": 4, "Combo": 2}]
 
-# 99 different cards, each with two of twelve tags; over half of them draw.
+# 99 different cards, each with two of twelve tags; about half of them draw.
 MANY_TAGS = Path(__file__).parents[1] / "tests/draw_two/goal_cases/many_tags.csv"
 TWO_OF_SIX = {f"T{tag}": 2 for tag in range(6)}
 
