@@ -28,7 +28,7 @@ test: $(SETUP) ## check the committed notebooks with nbval; run the unit and pro
 lab: $(SETUP) ## open the notebooks in JupyterLab
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab \
 		--ServerApp.root_dir=. --FileContentsManager.preferred_dir=notebooks \
-		--LabApp.default_url=/lab/tree/notebooks $(LAB_FLAGS)
+		--LabApp.default_url=/lab/tree/notebooks
 
 lint: $(READY) ## ruff, mypy and the import layers
 	$(VENV)/ruff check .
@@ -39,16 +39,16 @@ lint: $(READY) ## ruff, mypy and the import layers
 bench: $(READY) ## measure speed and memory against baselines (ONLY=name for one group)
 	$(VENV)/python -m benchmarks $(ONLY)
 
-site: $(READY) ## build the notebooks and the manual into site/
-	$(VENV)/python docs/site/build.py site
+site: $(READY) ## build the notebooks and the manual into site/ (REPOSITORY=URL links to the source)
+	$(VENV)/python docs/site/build.py site $(if $(REPOSITORY),--repository "$(REPOSITORY)")
 
 test-slow: $(READY) ## rerun the notebooks under other parameters; solve the largest games
 	$(VENV)/python -m pytest -q -n 2 --dist worksteal -m slow
 
-test-site: $(READY) ## open the site and a report in headless Chromium
+test-site: $(READY) ## open the site, a report and JupyterLab in headless Chromium
 	$(VENV)/python -m pytest -q -m site
 
-test-install: $(READY) ## install from a wheel and from git; run every notebook from each
+test-install: $(READY) ## install from the site's package and from git, and rerun
 	$(VENV)/python -m pytest -q -n 2 -m install
 
 pins: $(READY) ## rewrite requirements.txt after a change of dependencies

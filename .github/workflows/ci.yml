@@ -16,7 +16,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
         with:
@@ -26,7 +26,7 @@ jobs:
           python-version: "3.11"
       - run: .ci/run
       - if: inputs.publish
-        run: make site
+        run: make site REPOSITORY="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - if: inputs.publish
         uses: actions/upload-pages-artifact@v5
         with:

@@ -13,6 +13,7 @@ from analysis.report.page import STYLE, document, output_html
 from analysis.report.result_words import label, reading, spelt_out
 
 _MOST_FIGURES = 12
+_ROOM = "tbody th, .long { min-width: 8em; }"  # or a narrow screen sets them a word to a line
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -48,7 +49,7 @@ def comparison(
     ]
     head = (
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<style>{STYLE.read_text(encoding='utf-8')}</style>"
+        f"<style>{STYLE.read_text(encoding='utf-8')}{_ROOM}</style>"
     )
     page = document(f"Comparison: {title}", head, f"<main>{''.join(parts)}</main>")
     return page, results_against_parameters(title, grid).png
@@ -106,7 +107,11 @@ def _section(heading: str, headings: list[str], rows: list[list[str]]) -> str:
 
 
 def _cells(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+    def cell(text: str) -> str:
+        kind = ' class="long"' if len(text) > 20 else ""
+        return f"<{tag}{kind}>{escape(text)}</{tag}>"
+
+    return "".join(map(cell, texts))
 
 
 def _table(headings: list[str], lines: Iterable[str]) -> str:

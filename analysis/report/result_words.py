@@ -48,6 +48,8 @@ LABELS = {
     "p_goal": "Chance of meeting the goal",
     "p_goal_by_turn": "Chance of meeting the goal, turn by turn",
     "p_goal_without_draws": "Chance of meeting the goal with no draw card played",
+    "p_goal_unplayed": "Chance of meeting the goal with no card played",
+    "p_goal_simulated": "Simulated chance of meeting the goal",
     "expected_cards_seen": "Mean number of cards seen",
     "p_whole_deck": "Chance of seeing the whole deck",
     "expected_cards_seen_limited": "Mean number of cards seen, with plays limited",

@@ -21,8 +21,10 @@ def cluster(address: str) -> Iterator[tuple[Executor, Watch]]:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs the dask extra: pip install ".[dask]"') from None
-    for name in "distributed", "tornado", "asyncio":  # a lost scheduler is a traceback to each
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    # Dask logs tracebacks when it loses its scheduler, some of them after the client has closed.
+    ours = [name for name in logging.root.manager.loggerDict if name.startswith("distributed")]
+    for name in [*ours, "tornado", "asyncio"]:
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError, RuntimeError):

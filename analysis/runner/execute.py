@@ -94,6 +94,7 @@ def execute(
                 kernel_manager_class=_manager(scratch, env or {}),
                 resources={"metadata": {"path": str(folder or Path.cwd())}},
                 coalesce_streams=True,
+                on_cell_executed=_refuse_exit,
                 on_notebook_start=lambda notebook: started.append(notebook),
             )
         except papermill.PapermillExecutionError as error:
@@ -101,15 +102,13 @@ def execute(
                 raise InputError(error.evalue) from None
             fault = _fault(error)
         except DeadKernelError:
-            fault = "failed: its kernel stopped, as after exit() or when memory runs out."
+            fault = "failed: its kernel stopped, as it does when memory runs out."
         except RuntimeError as error:
             fault = f"failed: {error}"
         else:
-            fault = _early_exit(executed)
-    if fault:
-        partial = notebook_file(_repeatable(started[0])) if started else b""
-        raise NotebookFailed(f"{notebook.name} {fault}", partial)
-    return _repeatable(executed)
+            return _repeatable(executed)
+    partial = notebook_file(_repeatable(started[0])) if started else b""
+    raise NotebookFailed(f"{notebook.name} {fault}", partial)
 
 
 def notebook_file(executed: nbformat.NotebookNode) -> bytes:
@@ -131,15 +130,14 @@ def _line(error: papermill.PapermillExecutionError) -> str:
     return lines[int(found[1]) - 1 if found and int(found[1]) <= len(lines) else 0].strip()
 
 
-def _early_exit(executed: nbformat.NotebookNode) -> str:
-    """papermill takes sys.exit() for a success, and leaves the remaining cells unrun."""
-    for cell in executed.cells:
-        if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", [])):
-            start = cell.source.strip().splitlines()[0]
-            return (
-                f"stopped before its end: sys.exit() was called in the cell that starts `{start}`."
-            )
-    return ""
+def _refuse_exit(cell: nbformat.NotebookNode, execute_reply: dict[str, Any], **_: Any) -> None:
+    """papermill takes sys.exit() for a success, and after exit() it runs on while it can."""
+    reply = execute_reply["content"]
+    asked = any(request.get("source") == "ask_exit" for request in reply.get("payload", []))
+    if asked or reply.get("ename") == "SystemExit":
+        call = "exit()" if asked else f"sys.exit({reply['evalue']})"
+        start = cell.source.strip().splitlines()[0]
+        raise RunError(f"{call} was called before the end, in the cell that starts `{start}`.")
 
 
 def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:

@@ -83,3 +83,10 @@ def test_make_takes_trial_values_only_when_told_to(bundled, sent, tmp_path):
     with pytest.raises(NotebookFailed):
         refresh.refresh(["zilch_turn"])
     assert TRIAL in sent[0][0]
+
+
+def test_the_committed_notebooks_are_as_make_left_them():
+    for name in catalog.entries():
+        notebook = catalog.load(name)
+        assert "published" in notebook.document["metadata"]["tabletop_odds"], f"{name}: run make"
+        assert notebook.notices == ()

@@ -48,12 +48,13 @@ def dask(tmp_path_factory):
 
 
 def test_a_cluster_gives_the_same_results_from_files_that_travel(
-    odds, saved, tmp_path, dask, monkeypatch
+    odds, saved, tmp_path, dask, monkeypatch, small_zilch
 ):
+    small_zilch(tmp_path / "small.ipynb")
     scheduler, _ = dask
     rules = saved("house.toml", "dice = 2\n[score]\n1 = 10")
     saved("t.csv", "rules,simulations\nhouse.toml,100\nbasic,100")
-    assert odds("sweep", "zilch", "t.csv", "--out", "local", "--workers", "1")[0] == 0
+    assert odds("sweep", "small.ipynb", "t.csv", "--out", "local", "--workers", "1")[0] == 0
 
     def cluster_that_cannot_see_the_file(address):
         rules.unlink()
@@ -61,7 +62,9 @@ def test_a_cluster_gives_the_same_results_from_files_that_travel(
 
     with monkeypatch.context() as patched:
         patched.setattr("analysis.runner.sweep.cluster", cluster_that_cannot_see_the_file)
-        assert odds("sweep", "zilch", "t.csv", "--out", "far", "--scheduler", scheduler)[0] == 0
+        assert (
+            odds("sweep", "small.ipynb", "t.csv", "--out", "far", "--scheduler", scheduler)[0] == 0
+        )
     local, far = (
         {p.relative_to(tmp_path / out): p.read_bytes() for p in (tmp_path / out).rglob("*.*")}
         for out in ("local", "far")
@@ -69,12 +72,10 @@ def test_a_cluster_gives_the_same_results_from_files_that_travel(
     assert local == far
 
     saved("house.toml", "dice = 2\n[score]\n1 = 20")
-    assert odds("sweep", "zilch", "t.csv", "--out", "far", "--scheduler", scheduler)[1].startswith(
-        "1 run, 1 already"
-    )
-    assert float(table(tmp_path / "far/results.csv")[0]["mean_first_throw"]) == pytest.approx(
-        20 / 3
-    )
+    assert odds("sweep", "small.ipynb", "t.csv", "--out", "far", "--scheduler", scheduler)[
+        1
+    ].startswith("1 run, 1 already")
+    assert float(table(tmp_path / "far/results.csv")[0]["one"]) == pytest.approx(20 / 3)
 
     tiny_notebook(tmp_path / "tiny.ipynb", "assert hand != 2")
     status, out, _ = odds(

@@ -89,6 +89,7 @@ def test_advice_reads_any_spelling_of_a_roll(odds, roll):
     assert ranked[2] == "3. keep 1 1 5, bank 600 600.0 142.1"
 
 
+@pytest.mark.slow
 def test_advice_follows_the_scores_and_the_penalty(odds):
     def best(*args):
         return next(line for line in odds("advise", *args)[1].splitlines() if "best" in line)
@@ -225,9 +226,9 @@ def test_a_failed_check_gives_both_values_and_keeps_its_notebook_apart(odds, tmp
     ("code", "message"),
     [
         ("import sys; sys.exit()", "sys.exit() was called"),
-        pytest.param("raise SystemExit(0)", "sys.exit() was called", marks=pytest.mark.slow),
-        pytest.param("import sys; sys.exit(3)", "SystemExit: 3", marks=pytest.mark.slow),
-        pytest.param("exit()", "exit()", marks=pytest.mark.slow),
+        pytest.param("raise SystemExit(0)", "sys.exit(0) was called", marks=pytest.mark.slow),
+        pytest.param("import sys; sys.exit(3)", "sys.exit(3) was called", marks=pytest.mark.slow),
+        pytest.param("exit()", ": exit() was called", marks=pytest.mark.slow),
         pytest.param("import os; os._exit(0)", "its kernel stopped", marks=pytest.mark.slow),
         pytest.param("raise KeyboardInterrupt", "KeyboardInterrupt", marks=pytest.mark.slow),
         pytest.param(

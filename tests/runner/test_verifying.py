@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 from harness import ROOT, snapshot
 
-from analysis.runner import catalog, published
 from analysis.runner.agreement import gaps
 from analysis.runner.cli import main
 from analysis.runner.outputs import save_report
@@ -21,27 +20,10 @@ from analysis.runner.saved_run import SavedRun
 
 RULES = "dice = 2\n[score]\n1 = 10\n"
 EARLY = sorted((ROOT / "tests/release/format_1/sweep/rows").iterdir())
-CODE = """
-from analysis.core.estimate import Estimate, Sample
-from analysis.report import check_parameters, record
-from analysis.zilch.parameters import ThrowParameters
-
-params = check_parameters(ThrowParameters)
-one = params.house_rules.score["1"] / 3
-record(one=one, p_hit=[Estimate(500, 1000)], mean=Sample({0: 50, 2: 50}))
-"""
-
-
-def small_zilch(path):
-    document = catalog.load("zilch").document
-    (cell,) = [cell for cell in document["cells"] if "parameters" in published.tags(cell)]
-    document["cells"] = [cell, cell | {"id": "last", "metadata": {}, "source": CODE}]
-    path.write_text(json.dumps(document))
-    return path
 
 
 @pytest.fixture(scope="module")
-def made(tmp_path_factory):
+def made(tmp_path_factory, small_zilch):
     """Two runs with the same parameters, between which the rules file was edited."""
     home = tmp_path_factory.mktemp("sender")
     notebook, rules = small_zilch(home / "small.ipynb"), home / "house.toml"

@@ -16,7 +16,7 @@ from analysis.report.result_words import is_chance, label, reading, spelt_out
 from analysis.report.words import count, listing
 
 _MOST_PANELS, _MOST_LINES, _MOST_BARS = 6, 6, 24
-_LABEL_ROOM = 0.15, 0.1  # the share of a panel's width and height that a written value needs
+_LABEL_ROOM = 0.15, 0.16  # the share of a panel's width and height that a written value needs
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -145,7 +145,8 @@ def _panel(axes: Axes, grid: Grid, name: str) -> None:
         marks.whole_numbers(axes.xaxis, most=6)
     if is_chance(name):
         marks.percent(axes.yaxis)
-        axes.set_yticks([tick for tick in axes.get_yticks()[1:-1] if 0 <= round(tick, 9) <= 1])
+        low, high = np.clip(axes.get_ylim(), 0, 1)  # the margins may reach past 0% or 100%
+        axes.set_yticks([tick for tick in axes.get_yticks() if low <= round(tick, 9) <= high])
     if len(grid.lines) > 1:
         _name_lines(axes, grid, values)
     _write_values(axes, name, x, values, every=bool(grid.lines))
@@ -180,9 +181,16 @@ def _write_values(axes: Axes, name: str, x: Floats, values: Floats, *, every: bo
     if every:
         order += list(np.flatnonzero(~np.isnan(values)))
     room = np.array([np.ptp(axes.get_xlim()), np.ptp(axes.get_ylim())]) * _LABEL_ROOM
-    taken: list[Floats] = []
-    for at in order:
-        point = np.array([x[at], values[at]])
-        if all((abs(point - other) > room).any() for other in taken):
-            taken.append(point)
-            marks.values_above(axes, [x[at]], [values[at]], [_written(name, values[at])])
+    points = np.column_stack([x, values]) / room
+    written: list[Floats] = []
+    for at in dict.fromkeys(order):
+        for side in 1, -1:  # above the point, or failing that below it
+            centre = points[at] + [0, 0.6 * side]
+            hides_a_point = (abs(points - centre) < [0.5, 0.55]).all(axis=1).any()
+            crowded = any((abs(other - centre) < [1, 0.7]).all() for other in written)
+            if not (hides_a_point or crowded):
+                written.append(centre)
+                place: dict[str, Any] = {"xytext": (0, 10 * side), "textcoords": "offset points"}
+                text = _written(name, values[at])
+                axes.annotate(text, (x[at], values[at]), ha="center", va="center", size=9, **place)
+                break
