@@ -7,9 +7,12 @@ from analysis.draw_two.lists.headings import Pile, pile_of, why_aside
 from analysis.draw_two.lists.listing import COMMANDER, Entry, Line
 
 _BULLET = re.compile(r"^[-*•+·] (\[[ xX]\] )?")
+_QUOTED = re.compile(r'^"([^"]*)"$')
 _LINK = re.compile(r"\[\[([^\[\]]+)\]\]|\[([^\[\]]+)\]\(https?:\S*\)")
-_PILE_FIRST = re.compile(r"(?i)(sb|commander|companion): ?(?=\S)")
-_COMMANDER_MARK = re.compile(r"(?i) (\*cmdr\*|# ?!(commander|companion)|\(commander\))(?= |$)")
+_PILE_FIRST = re.compile(r"(?i)(sb|sideboard|maybeboard|commander|companion): ?(?=\S)")
+_PILE_LAST = re.compile(
+    r"(?i) (\*cmdr\*|# ?!(commander|companion)|\((commander|sideboard)\))(?= |$)"
+)
 _TAG = re.compile(r" #!?(?=\d*[-+]?[^\W\d])")  # but "Agent #7" is a name
 _CATEGORIES = re.compile(r" \[([^\[\]]*)\]$")
 _FINISH = re.compile(r"( \*[A-Z]{1,2}\*| \([FE]\)| \^[^^]*\^)+$")  # foil, or a colour label
@@ -29,12 +32,15 @@ _CUT_AT_TAB = re.compile(r"\s*\t\s*")
 
 def read_card(line: Line, *, uncounted: int | None = None) -> Entry | None:
     """The card on a line. One with no count has `uncounted` copies, or else is no card."""
-    text = _LINK.sub(lambda link: link[1] or link[2], _BULLET.sub("", line.text))
+    text = _QUOTED.sub(r"\1", line.text.rstrip(",;"))  # as a spreadsheet saves a single column
+    text = _LINK.sub(lambda link: link[1] or link[2], _BULLET.sub("", text))
     aside = ""
     if prefix := _PILE_FIRST.match(text):
         aside, text = why_aside(pile_of(prefix[1])), text[prefix.end() :]
         uncounted = None if text.isdigit() else 1
-    text, marked = _COMMANDER_MARK.subn("", text)
+    if mark := _PILE_LAST.search(text):
+        aside = why_aside(pile_of(mark[0].strip(" *#!()")))
+        text = _PILE_LAST.sub("", text)
     text, *tags = _TAG.split(text.split(" # ")[0])
     text, categories = _without_categories(_FINISH.sub("", text))
     count, name = _count_and_name(line, _FINISH.sub("", text))
@@ -43,7 +49,7 @@ def read_card(line: Line, *, uncounted: int | None = None) -> Entry | None:
     _check_one_card(line, name)
     labels = [re.sub(r"\{.*?\}", "", category) for category in categories] + tags
     card = Card(_without_printing(name), count).tagged(filter(None, map(str.strip, labels)))
-    return Entry(line, card, COMMANDER if marked else aside or _placed_by(categories))
+    return Entry(line, card, aside or _placed_by(categories))
 
 
 def _without_categories(text: str) -> tuple[str, list[str]]:

@@ -26,7 +26,7 @@ from analysis.draw_two.lists.listing import Listing, shuffled, split_lines
 from analysis.draw_two.lists.sheet import NO_HEADER, header_fit, name_fit, read_sheet
 from analysis.draw_two.lists.typed import read_typed
 
-MAX_LINES = 2_000
+MAX_LINES, MAX_CHARACTERS = 2_000, 200_000  # of a list that is not a table
 _FORMATS = (  # in the order that they are tried
     native.read_forge,
     native.read_xmage,
@@ -70,7 +70,8 @@ def load_deck(
 def _read_file(path: Path) -> Listing:
     document = "" if is_workbook(path) else read_document(path)
     if document.count("\n") > MAX_ROWS and len(re.findall(r"\w.*", document)) > MAX_ROWS:
-        raise InputError(f"it is longer than the limit of {MAX_ROWS:,} lines.")
+        limits = f"{MAX_LINES:,} lines for a list, and {MAX_ROWS:,} rows for a table"
+        raise InputError(f"it is too long: the limit is {limits}.")
     tabular = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
     if table := read_table(path, header_fit) or (tabular and read_table(path, name_fit)):
         return read_sheet(table)
@@ -85,9 +86,10 @@ def _read_file(path: Path) -> Listing:
 
 
 def read_list_text(document: str) -> Listing:
-    lines = split_lines(document)
-    if len(lines) > MAX_LINES:
-        raise InputError(f"it is longer than the limit of {MAX_LINES:,} lines for a text list.")
+    if len(document) > MAX_CHARACTERS:
+        raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    if len(lines := split_lines(document)) > MAX_LINES:
+        raise InputError(f"it is longer than the limit of {MAX_LINES:,} lines.")
     if re.match(r'\s*(\[\s*)?\{\s*"', document):
         raise InputError("JSON is not read. Export the deck as text or CSV.")
     listings = (read(lines) for read in _FORMATS)

@@ -1,5 +1,6 @@
 """Warnings about a library that holds cards which are probably not shuffled in."""
 
+import re
 from itertools import accumulate
 
 from analysis.draw_two.lists.deck import name_key
@@ -7,7 +8,7 @@ from analysis.draw_two.lists.listing import COMMANDER, Listing, copies, shuffled
 
 
 def doubts(listing: Listing) -> list[str]:
-    found = _about_a_commander(listing), _about_a_sideboard(listing)
+    found = _about_a_commander(listing), _about_a_leader(listing), _about_a_sideboard(listing)
     return [doubt for doubt in found if doubt]
 
 
@@ -26,6 +27,19 @@ def _about_a_commander(listing: Listing) -> str:
     return (
         f"These {size} cards look like a Commander deck with no commander marked, so the "
         "commander is counted in the library. Name it in leave_out."
+    )
+
+
+def _about_a_leader(listing: Listing) -> str:
+    """One Piece lists a leader, by its card's code, and then fifty cards."""
+    library = shuffled(listing.entries)
+    first = library[0].card
+    coded = re.search(r"\b[A-Z]{2,3}\d\d-\d{3}\b", first.name)
+    if not coded or first.copies > 1 or 51 not in accumulate(e.card.copies for e in library):
+        return ""
+    return (
+        f"{first.name} looks like a leader, and is counted in the library. "
+        "Name it in leave_out, with any other card that is not shuffled in."
     )
 
 

@@ -5,8 +5,9 @@ import re
 from dataclasses import replace
 
 from analysis.draw_two.lists.deck import Card
-from analysis.draw_two.lists.headings import pile_of, read_heading, why_aside
+from analysis.draw_two.lists.headings import Pile, pile_of, read_heading, why_aside
 from analysis.draw_two.lists.listing import USUAL_SIZES, Line, Listing, copies
+from analysis.draw_two.lists.parts import Part
 from analysis.draw_two.lists.roles import read_parts
 from analysis.draw_two.lists.totals import check_totals
 from analysis.draw_two.lists.typed import read_sections
@@ -24,9 +25,17 @@ _COUNT_FIRST = re.compile(r"(?P<count>\d{1,3})(?P<mark>[,;] ?)(?P<name>.*[^\W\d]
 
 def read_archidekt(lines: list[Line]) -> Listing | None:
     """Its headings come in alphabetical order, so a Maybeboard may be anywhere among them."""
-    if not any(_ARCHIDEKT.match(line.text[:1_000]) for line in lines):
+    counted = [line.text[:1_000] for line in lines if line.text[0].isdigit()]
+    sets_only = len(counted) > 1 and all(
+        re.fullmatch(r"\d+x .* \([a-z\d]{3}\)", c) for c in counted
+    )
+    if not sets_only and not any(map(_ARCHIDEKT.match, counted)):
         return None
-    return _read_headed(lines, re.compile(r" \([a-z\d]{2,5}\)$"), nesting=False)
+    parts = read_parts(lines)
+    for part in parts:
+        if part.heading.pile is Pile.TOKENS:  # its category for the cards that make them
+            part.heading = part.heading._replace(pile=Pile.KIND)
+    return _read_headed(parts, re.compile(r" \([a-z\d]{2,5}\)$"), nesting=False)
 
 
 def read_pokemon(lines: list[Line]) -> Listing | None:
@@ -35,12 +44,11 @@ def read_pokemon(lines: list[Line]) -> Listing | None:
     printed = counted and all(_POKEMON_PRINTING.search(line.text[-40:]) for line in counted)
     if not printed and not any(_POKEMON_HEADING.fullmatch(line.text[:40]) for line in lines):
         return None
-    return _read_headed(lines, _POKEMON_PRINTING, nesting=True)
+    return _read_headed(read_parts(lines), _POKEMON_PRINTING, nesting=True)
 
 
-def _read_headed(lines: list[Line], printing: re.Pattern[str], *, nesting: bool) -> Listing:
+def _read_headed(parts: list[Part], printing: re.Pattern[str], *, nesting: bool) -> Listing:
     """A list in which blank lines mean nothing, and names end in a `printing`."""
-    parts = read_parts(lines)
     listing = read_sections(parts, nesting=nesting)
     check_totals(listing, parts)
     for at, entry in enumerate(listing.entries):
@@ -64,7 +72,7 @@ def read_netrunner(lines: list[Line]) -> Listing | None:
             listing.skip(line, "a total")
         elif ended := ended or bool(_NETRUNNER_FOOTER.match(text)):
             listing.skip(line, "a footer")
-        elif (heading := read_heading(text)).count is not None or text.endswith(":"):
+        elif (heading := read_heading(text)).stated is not None or text.endswith(":"):
             tag = heading.label
             listing.skip(line, "a heading")
         elif listing.entries or text[0].isdigit():

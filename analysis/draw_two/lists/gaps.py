@@ -24,7 +24,7 @@ def place_by_gaps(listing: Listing, commented: bool) -> None:
         return
     exported = not commented and all(re.match(r"\d+ (?![x×] )", e.line.text) for e in entries)
     kept = _library_blocks(sizes) if exported else _typed_library_blocks(sizes)
-    if kept is None:
+    if kept is None or (len(blocks[0]) == kept == 1 and sizes[-1] >= 40):
         raise _doubt(blocks)
     library = [entry for block in blocks[:kept] for entry in block]
     rest = entries[len(library) :]

@@ -23,14 +23,14 @@ class Pile(Enum):
 # Matched as `name_key` spells them. Piles outside the library are known in several languages.
 _WORDS = {
     Pile.MAIN: (
-        "deck|deck ?list|library|main( ?(deck|board))?|md|(mazo|deck|mazzo)( principale?)?|baraja"
-        "|baralho|hauptdeck|колода|デッキ|メイン(デッキ|ボード)?|套牌|主牌|主卡组|덱"
+        "deck|deck ?list|library|main( ?(deck|board))?( cards)?|md|(mazo|deck|mazzo)( principale?)?"
+        "|baraja|baralho|hauptdeck|колода|デッキ|メイン(デッキ|ボード)?|套牌|主牌|主卡组|덱"
     ),
     Pile.SIDE: (
         "side[ -]?(board|deck)?s?|sb|maybe( ?board)?|considering|tokens & extras|extra[ -]?deck"
         "|(sticker|attraction|contraption)s|wish ?(board|list)|acquire ?board|reserve|reserva"
         "|banquillo|сайдборд|サイド(デッキ|ボード)?|エクストラ(デッキ)?|备牌|備牌|副卡组|额外卡组"
-        "|사이드보드"
+        r"|사이드보드|cuts|(side|maybe) ?board( cards| \(.*\)| - .*)"
     ),
     Pile.COMMANDER: (
         r"commander(s|\(s\))?|command zone|cmdr|commandant|comandante|kommandeur|командир|統率者"
@@ -48,15 +48,16 @@ _WORDS = {
     Pile.SECOND: "([^ ]+ ){1,2}(deck|pile)",
 }
 _PATTERNS = {pile: re.compile(name_key(words)) for pile, words in _WORDS.items()}
-_COUNT_FIRST = re.compile(r"(?P<count>\d{1,4}) (?P<label>\D+)")
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,4}) (?P<label>[^\d(]+)( \(\d+\))?")
 _COUNT_LAST = re.compile(
-    r"(?P<label>.*?\D)(?: ?[:(\[–-] ?\(?| )(?P<count>\d{1,4})(?: ?cards?|枚)?[)\]]?", re.I
+    r"(?i)(?P<label>.*?\D)(?: ?[:(\[–-] ?\(?| |(?=\d+[枚张張]))"
+    r"(?P<count>\d{1,4})(?: ?cards?|[枚张張])?[)\]]?"
 )
 
 
 class Heading(NamedTuple):
     label: str = ""
-    count: int | None = None  # as stated, in "Lands (24)", "Trainer: 17" or "// 7 Instant"
+    stated: int | None = None  # the count in "Lands (24)", "Trainer: 17" or "// 7 Instant"
     pile: Pile = Pile.UNKNOWN
 
 
@@ -77,6 +78,8 @@ def read_heading(text: str) -> Heading:
     plain = text.replace("：", ":").replace("（", "(").replace("）", ")").strip("/#=*_~!<>:–—- ")
     if plain.startswith(("[", "【")):
         plain = re.sub(r"[\[\]【】]", "", plain)
-    found = _COUNT_LAST.fullmatch(plain) or _COUNT_FIRST.fullmatch(plain)
+    found = _COUNT_FIRST.fullmatch(plain) or _COUNT_LAST.fullmatch(plain)
+    if re.fullmatch(r"(?i)deck \d", plain):  # one of several, rather than a size
+        return Heading(plain, None, Pile.MAIN)
     label = found["label"].strip("*_: ") if found else plain
     return Heading(label, int(found["count"]) if found else None, pile_of(label))

@@ -1,16 +1,17 @@
 """The part that each line of a typed list plays. A line that is in doubt is refused."""
 
 import re
-from dataclasses import dataclass, replace
-from enum import Enum
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from analysis.core.errors import InputError
 from analysis.draw_two.lists.card_line import read_card
 from analysis.draw_two.lists.headings import Heading, Pile, read_heading
-from analysis.draw_two.lists.listing import USUAL_SIZES, Entry, Line, copies, is_comment
+from analysis.draw_two.lists.listing import USUAL_SIZES, Line, copies, is_comment
+from analysis.draw_two.lists.parts import Part, Role, cards_in, run_from
+from analysis.draw_two.lists.uncounted import read_without_counts
 
 _LONGEST_LINE = 1_000
+_MOST_TITLES = 6
 _RULE = re.compile(r"[-=_*~]{3,}.*|https?://\S+")
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |deck )?total(?: cards)?|cards?(?: total| count)?|deck size) ?[:=-]? ?"
@@ -19,184 +20,145 @@ _TOTAL = re.compile(
 _DETAIL = re.compile(
     r"(?i)(deck ?(name)?|name|title|format|author|player|pilot|date|event|class|source|url) ?[:=].+"
 )
-# Sentences, code, links, deck codes, columns and numbers that may be counts.
-_NO_NAME = re.compile(r"^\W*\d+\W|[=|{}<>\t\\]|://|\w{25}|(\S+ ){12}|,\S|\d[,;]|[ (:]\d\d?\)?$")
-
-
-class Role(Enum):
-    CARD = "a card"
-    HEADING = "a heading"
-    COMMENT = "a comment"
-    TITLE = "a title"
-    TOTAL = "a total"
-    RULE = "a rule"
-    BARE = "words with no count, not yet placed"
-
-
-@dataclass
-class Part:
-    line: Line
-    role: Role
-    heading: Heading
-    entry: Entry | None = None
-    uncounted: bool = False
+_CREDIT = re.compile(r"(?i)://|www\.|\b(generated|created|built|shared|exported)\b")
+_COUNTED_PILE = re.compile(r"(?i)\d+ (side ?board|main ?(deck|board))( cards)?|[a-z]+: \d+ cards?")
+_SIZED_TITLE = re.compile(r"(?i)([3-9]\d|100)[ -]cards? .+")  # 60 card burn
+_WORDED = re.compile(r"\d+ (?!x )[a-z]\S* \S")
 
 
 def read_parts(lines: list[Line]) -> list[Part]:
     """Each line by its own look, and then those that only their neighbours can explain."""
     parts = [_by_its_look(line) for line in lines]
-    _find_about(parts)
+    _find_preface(parts)
+    _find_commanders(parts)
     _find_counted_headings(parts)
     _check_for_statistics(parts)
-    bare = [part for part in parts if part.role is Role.BARE]
-    roles = [_by_its_place(parts, at) for at, part in enumerate(parts) if part.role is Role.BARE]
-    if Role.BARE not in roles:
-        for part, role in zip(bare, roles, strict=True):
-            part.role = role
-    elif roles.count(Role.BARE) > 1 and len(bare) > len(cards_in(parts)):
-        _read_without_counts(parts)
-    else:
-        line = bare[roles.index(Role.BARE)].line
-        raise line.unreadable()
+    _place_bare_lines(parts)
     return parts
-
-
-def cards_in(parts: list[Part]) -> list[Entry]:
-    return [part.entry for part in parts if part.entry]
 
 
 def _by_its_look(line: Line) -> Part:
     text = line.text
     if len(text) > _LONGEST_LINE:
         raise InputError(f"line {line.number} is longer than {_LONGEST_LINE:,} characters.")
-    heading = read_heading(text)
     if total := _TOTAL.fullmatch(text.replace("**", "").strip("/#=*_-. ")):
-        return Part(line, Role.TOTAL, Heading(count=int(total[1] or total[2])))
+        return Part(line, Role.TOTAL, Heading(stated=int(total[1] or total[2])))
+    if _SIZED_TITLE.fullmatch(text):
+        return Part(line, Role.TITLE, Heading())
+    heading = read_heading(text)
     remark = is_comment(text) or _RULE.fullmatch(text)
-    names_a_pile = heading.pile not in (Pile.UNKNOWN, Pile.SECOND)
-    if not remark and not text.endswith(":") and (entry := read_card(line)):
-        if re.fullmatch(r"(?i)\d+ (side ?board|main ?(deck|board))", text):
-            return Part(line, Role.HEADING, heading)
+    if not remark and (text.endswith((":", "：")) or _COUNTED_PILE.fullmatch(text)):
+        return Part(line, Role.HEADING, heading)
+    if not remark and (entry := read_card(line)):
         return Part(line, Role.CARD, heading, entry)
-    if names_a_pile or (text.endswith(":") and not remark):
+    if heading.pile not in (Pile.UNKNOWN, Pile.SECOND):
         return Part(line, Role.HEADING, heading)
     if remark:
         return Part(line, Role.COMMENT if is_comment(text) else Role.RULE, heading)
-    return Part(line, Role.TITLE if _DETAIL.fullmatch(text) else Role.BARE, heading)
+    return Part(line, Role.BARE, heading)
 
 
-def _find_about(parts: list[Part]) -> None:
-    """Arena opens with "About", and the deck's name below it."""
-    if parts and parts[0].line.text.lower() == "about":
-        for part in takewhile(lambda part: part.role is Role.BARE and not part.line.block, parts):
+def _find_preface(parts: list[Part]) -> None:
+    """Details of the deck: under Arena's "About", as "Format: Modern", or above "Deck"."""
+    opening = list(takewhile(lambda part: not part.entry or part.entry.aside, parts))
+    above = list(takewhile(lambda part: part.role is not Role.HEADING, opening))
+    first = opening[len(above)].heading if len(opening) > len(above) else Heading()
+    short = sum(part.role is Role.BARE for part in above) <= _MOST_TITLES
+    prefaced = first.pile is Pile.MAIN and short and first.label != "Library"  # a Dominion card
+    about = parts and parts[0].line.text.lower() == "about"
+    for part in above:
+        detail = _DETAIL.fullmatch(part.line.text) or (about and part.line.block == 0)
+        if part.role is Role.BARE and (prefaced or detail):
             part.role = Role.TITLE
 
 
-def _run(parts: list[Part]) -> list[Entry]:
-    """The cards that `parts` begins with, up to anything else or the name of a kind."""
-    return cards_in(list(takewhile(lambda p: p.entry and p.heading.pile is not Pile.KIND, parts)))
-
-
 def _find_counted_headings(parts: list[Part]) -> None:
-    """ "24 Lands" is a card of a sketched deck, unless each such line sums those next to it."""
-    places = [at for at, p in enumerate(parts) if p.entry and p.heading.pile is Pile.KIND]
+    """A line like "24 Lands" is a card of a sketched deck, unless such lines sum their groups."""
+    places = [at for at, part in enumerate(parts) if part.entry and part.heading.pile is Pile.KIND]
     for step, role in (1, Role.HEADING), (-1, Role.TOTAL):
-        sums = (parts[at].heading.count == copies(_run(parts[at::step][1:])) for at in places)
-        if len(places) > 1 and all(sums):
+        sums = [parts[at].heading.stated == copies(run_from(parts, at, step)) for at in places]
+        if sum(sums) > max(1, len(places) / 2):
             for at in places:
-                parts[at] = replace(parts[at], role=role, entry=None)
+                parts[at].role, parts[at].entry = role, None
             return
 
 
 def _check_for_statistics(parts: list[Part]) -> None:
-    """Below a list of "3x Name", a line such as "12 points spent" is unlikely to be a card."""
+    """Lines like "12 points spent", which end a list and look unlike its cards."""
     entries = cards_in(parts)
-    plain = [entry for entry in entries if re.match(r"\d+ [^xX×]", entry.line.text)]
-    if plain and len(plain) < len(entries) and plain == entries[-len(plain) :]:
-        above, first = entries[-len(plain) - 1], plain[0]
-        worded = first.card.name[:1].islower() and not above.card.name[:1].islower()
-        if worded and first.line.block > above.line.block:
+    worded = list(takewhile(lambda entry: _WORDED.match(entry.line.text), reversed(entries)))
+    if 0 < len(worded) < len(entries):
+        above, first = entries[-len(worded) - 1], worded[-1]
+        set_off = first.line.block > above.line.block or not re.match(r"\d+ ", above.line.text)
+        if set_off and not above.card.name[:1].islower():
             raise first.line.refused(
-                f"may not be a card. If it is, write the count as {first.card.copies}x. "
-                "If it is not, begin the line with '//'."
+                "may not be a card. If it is not, begin the line with '//'. "
+                "If it is, give its name a capital letter."
             )
 
 
-def _by_its_place(parts: list[Part], at: int) -> Role:
-    """What a bare line is in a list whose cards have counts; BARE if that is in doubt."""
-    part = parts[at]
-    entries, below = cards_in(parts), _run(parts[at + 1 :])
-    whole = any(size in USUAL_SIZES for size in accumulate(e.card.copies for e in entries))
-    if not entries:
-        return Role.BARE
-    if part.line.number > entries[-1].line.number:
-        set_off = part.line.block > entries[-1].line.block
-        wordy = re.search(
-            r"://|www\.|(?i:\b(generated|created|built|shared|exported)\b)", part.line.text
-        )
-        return Role.COMMENT if set_off and wordy else Role.BARE
-    if below and _heads_its_cards(parts, at, below):
-        return Role.HEADING
-    if part.line.number > entries[0].line.number:
-        return Role.BARE
-    opening = list(takewhile(lambda p: p.role not in (Role.CARD, Role.HEADING), parts))
-    titles = [p for p in opening if p.role is Role.BARE]
-    after = parts[len(opening)]
-    if part not in titles or len(titles) > min(4, len(entries)):
-        return Role.BARE
-    headed = after.role is Role.HEADING or opening[-1].role is not Role.BARE
-    headed = headed or _heads_its_cards(parts, len(opening) - 1, _run(parts[len(opening) :]))
-    set_off = len(titles) == 1 and after.line.block > part.line.block
-    return Role.TITLE if headed or set_off or whole else Role.BARE
+def _find_commanders(parts: list[Part]) -> None:
+    """A name alone, just below the heading of a commander or companion."""
+    for above, part in pairwise(parts):
+        names_one = above.heading.pile in (Pile.COMMANDER, Pile.COMPANION) and not above.entry
+        if names_one and part.role is Role.BARE and part.line.block == above.line.block:
+            part.role, part.entry = Role.CARD, read_card(part.line, uncounted=1)
 
 
-def _heads_its_cards(parts: list[Part], at: int, below: list[Entry]) -> bool:
-    """Whether a bare line states how many cards follow, or heads them as its fellows do."""
-    part = parts[at]
-    if part.heading.count in (copies(below), len(below)) or part.heading.pile is Pile.SECOND:
-        return True
-    first = next(place for place, other in enumerate(parts) if other.entry)
-    fellows = [
-        place
-        for place in range(max(first - 1, 0), len(parts) - 1)
-        if parts[place].role in (Role.BARE, Role.HEADING) and parts[place + 1].entry
-    ]
-    if len(fellows) < 2 or fellows[0] >= first:
-        return False
-    opens_block = at < first or parts[at - 1].line.block < part.line.block
-    opens_block = opens_block and parts[at + 1].line.block == part.line.block
-    writes_ones = any(entry.card.copies == 1 for entry in cards_in(parts))
-    return opens_block or (writes_ones and len(fellows) > 2 and part.heading.count is None)
+def _place_bare_lines(parts: list[Part]) -> None:
+    """Words with no count are titles and headings if they all can be, or else single cards."""
+    bare = [at for at, part in enumerate(parts) if part.role is Role.BARE]
+    entries = cards_in(parts)
+    if len(bare) > len(entries) + _MOST_TITLES:
+        return read_without_counts(parts)
+    roles = _as_titles_and_headings(parts, bare)
+    doubtful = [at for at in bare if at not in roles]
+    if not doubtful:
+        for at, role in roles.items():
+            parts[at].role = role
+        return None
+    mostly_bare = len(doubtful) > 1 and len(bare) > len(entries)
+    ones_unwritten = all(entry.card.copies > 1 for entry in entries)
+    if mostly_bare or (ones_unwritten and copies(entries) + len(bare) in (30, *USUAL_SIZES)):
+        return read_without_counts(parts)
+    raise parts[doubtful[0]].line.unreadable()
 
 
-def _read_without_counts(parts: list[Part]) -> None:
-    """Each bare line is one card, but for a title and for headings that count their cards."""
-    for at, part in enumerate(parts):
-        amid_names = at and parts[at - 1].entry and parts[at - 1].line.block == part.line.block
-        if amid_names and part.line.text.isalpha() and part.role is Role.HEADING:
-            if part.heading.pile is not Pile.SIDE:  # Dominion has a card called Library
-                raise part.line.unreadable("Put '1' before a card, or a colon after a heading.")
-        if part.role is not Role.BARE:
-            continue
-        line, (label, count, _) = part.line, part.heading
-        after = parts[at + 1 : at + 3]
-        if count and count == _cards_below(parts, at):
-            part.role = Role.HEADING
-        elif at == 0 and [other.line.block for other in after] == [1, 1]:
-            part.role = Role.TITLE
-        elif count and line.text.endswith(f": {count}"):
-            part.entry = read_card(line._replace(text=label), uncounted=count)
-        else:
-            part.entry, part.uncounted = read_card(line, uncounted=1), True
-        if part.entry:
-            part.role, part.entry = Role.CARD, replace(part.entry, line=line)
-            if _NO_NAME.search(part.entry.card.name) or "\t" in line.raw.strip():
-                columns = len(re.split(r"[,;\t]", line.raw)) > 2
-                raise line.has_columns() if columns else line.unreadable()
+def _as_titles_and_headings(parts: list[Part], bare: list[int]) -> dict[int, Role]:
+    """The role of each bare line whose place explains it, in a list whose cards have counts."""
+    cards = [at for at, part in enumerate(parts) if part.entry]
+    if not cards:
+        return {}
+    roles = dict.fromkeys(_bare_headings(parts, bare, cards[0]), Role.HEADING)
+    last_block = parts[cards[-1]].line.block
+    for at in bare:
+        if parts[at].line.block > last_block and _CREDIT.search(parts[at].line.text):
+            roles[at] = Role.COMMENT
+    headings = [at for at, part in enumerate(parts) if part.role is Role.HEADING or at in roles]
+    start = min(cards[:1] + headings)
+    titles = [at for at in bare if at < start]
+    if titles and len(titles) <= min(_MOST_TITLES, len(cards)):
+        set_off = len(titles) == 1 and parts[start].line.block > parts[titles[0]].line.block
+        marked_off = start < cards[0] or parts[start - 1].role is not Role.BARE
+        sizes = accumulate(entry.card.copies for entry in cards_in(parts))
+        if set_off or marked_off or any(size in USUAL_SIZES for size in sizes):
+            roles |= dict.fromkeys(titles, Role.TITLE)
+    return roles
 
 
-def _cards_below(parts: list[Part], at: int) -> int:
-    block = parts[at].line.block
-    below = takewhile(lambda part: part.line.block == block, parts[at + 1 :])
-    named = takewhile(lambda p: p.entry or (p.role is Role.BARE and not p.heading.count), below)
-    return sum(part.entry.card.copies if part.entry else 1 for part in named)
+def _bare_headings(parts: list[Part], bare: list[int], first_card: int) -> list[int]:
+    """Those that state how many cards follow, or that head their cards as other lines do."""
+    heads = [at for at, part in enumerate(parts[:-1]) if not part.entry and parts[at + 1].entry]
+    heads = [at for at in heads if parts[at].role in (Role.BARE, Role.HEADING)]
+    throughout = len(heads) > 1 and heads[0] < first_card
+    writes_ones = len(heads) > 2 and any(entry.card.copies == 1 for entry in cards_in(parts))
+    found = []
+    for at in set(heads).intersection(bare):
+        line, heading, below = parts[at].line, parts[at].heading, run_from(parts, at)
+        counts_them = below and heading.stated in (copies(below), len(below))
+        after_a_gap = at < first_card or parts[at - 1].line.block < line.block
+        opens_block = after_a_gap and parts[at + 1].line.block == line.block
+        like_the_rest = throughout and (opens_block or (writes_ones and heading.stated is None))
+        if counts_them or like_the_rest or heading.pile is Pile.SECOND:
+            found.append(at)
+    return found

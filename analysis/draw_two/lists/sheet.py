@@ -24,7 +24,7 @@ _COLUMNS = {
 _FALLBACKS = {  # for a sheet that has none of the above
     "count": "(number_of|num|card)_?(copies|count|quantity)|quantityx|anzahl|menge|cantidad"
     "|quantite|quantidade|quantita|枚数|数量",
-    "name": "#?card_?name|cards|karte|carte|carta|nom|nombre|nome|カード名|名称",
+    "name": name_key("#?card_?name|cards|karte|carte|carta|nom|nombre|nome|カード名|名称"),
 }
 NO_HEADER = "no row heads both a Count (or Quantity, Qty) and a Name column."
 _TOTAL = re.compile(r"(?i)(grand )?(total|sum)( cards)?:?")
@@ -34,6 +34,8 @@ Cells = dict[str, list[Any]]  # a row's cells, by the role of their columns
 
 def header_fit(keys: list[str]) -> int:
     """How many kinds of column a row heads; 0 unless it heads both a count and a name."""
+    if len(keys) < 2:
+        return 0
     found = [role for role, places in _places(keys).items() if places]
     return len(found) if {"count", "name"} <= set(found) else 0
 
@@ -44,11 +46,15 @@ def name_fit(keys: list[str]) -> int:
 
 
 def _places(keys: list[str]) -> dict[str, list[int]]:
+    plain = [name_key(key) for key in keys]
+
     def matching(words: str) -> list[int]:
-        return [at for at, key in enumerate(keys) if re.fullmatch(words, name_key(key))]
+        return [at for at, key in enumerate(plain) if re.fullmatch(words, key)]
 
     places = {role: matching(words) for role, words in _COLUMNS.items()}
-    return places | {r: matching(name_key(w)) for r, w in _FALLBACKS.items() if not places[r]}
+    for role, words in _FALLBACKS.items():
+        places[role] = places[role] or matching(words)
+    return places
 
 
 def read_sheet(table: Table) -> Listing:
@@ -62,7 +68,7 @@ def read_sheet(table: Table) -> Listing:
     width = 1 + max(at for at, heading in enumerate(table.header) if heading)
     listing = Listing()
     for number, cells in table.above:
-        listing.skip(_as_line(number, cells), "a title")
+        listing.skip(_as_line(number, list(dict.fromkeys(cells))), "a title")  # once, if merged
     listed = library = 0
     for number, cells in table.rows:
         line = _as_line(number, cells)
@@ -72,6 +78,8 @@ def read_sheet(table: Table) -> Listing:
         stated = {as_number(table.number(cell)) for cell in (count, name) if no_card}
         if listing.entries and stated & {listed, library}:
             listing.skip(line, "a total")
+        elif re.fullmatch(r"[-:, ]+", line.text):  # in a Markdown table
+            listing.skip(line, "a rule")
         elif count == "" and is_comment(line.text):
             listing.skip(line, "a comment")
         elif any(cell != "" for cell in cells[width:]):
@@ -102,7 +110,7 @@ def _with_counts(table: Table, name: int) -> Table:
 
 
 def _as_line(number: int, cells: list[Any]) -> Line:
-    return Line(number, ", ".join(dict.fromkeys(str(cell) for cell in cells if cell != "")))
+    return Line(number, ", ".join(str(cell) for cell in cells if cell != ""))
 
 
 def _tags(row: Cells) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from analysis.core.errors import quoted
 from analysis.draw_two.lists.headings import Pile
 from analysis.draw_two.lists.listing import COMMANDER, Listing, copies, is_comment, shuffled
-from analysis.draw_two.lists.roles import Part, Role, cards_in
+from analysis.draw_two.lists.parts import Part, Role, beyond, cards_in
 
 
 def check_totals(listing: Listing, parts: list[Part]) -> None:
@@ -15,41 +15,36 @@ def check_totals(listing: Listing, parts: list[Part]) -> None:
     wholes = {library, library + commanders, copies(listing.entries)}
     stale = []
     for at, part in enumerate(parts):
-        stated = part.heading.count
+        stated, line = part.heading.stated, part.line
         if stated is None or part.role not in (Role.TOTAL, Role.HEADING):
             continue
         of_the_deck = part.role is Role.TOTAL or part.heading.pile is Pile.MAIN
-        if stated in _near(parts, at) or (of_the_deck and stated in wholes):
+        if (of_the_deck and stated in wholes) or stated in _sizes_nearby(parts, at):
             continue
-        if of_the_deck and not is_comment(part.line.text):
-            raise part.line.refused(
+        if of_the_deck and not is_comment(line.text):
+            raise line.refused(
                 f"states {stated} cards, but the library has {library}. "
                 "Add or remove the cards at fault, or correct that number."
             )
-        stale.append(part.line)
-    if stale:
-        listing.warnings.append(
-            f"Line {stale[0].number}, {quoted(stale[0].text)}, does not match the cards listed."
-        )
+        stale.append(f"Line {line.number}, {quoted(line.text)}, does not match the cards listed.")
+    listing.warnings += stale[:1]
 
 
-def _near(parts: list[Part], at: int) -> set[int]:
-    """What a count may mean of the cards next to it."""
-    part, after, before = parts[at], parts[at + 1 :], parts[at::-1][1:]
-    below = cards_in(list(takewhile(_is_within_a_section, after)))
-    if part.role is Role.TOTAL:
-        above = cards_in(list(takewhile(_is_within_a_section, before)))
-        return {copies(below), copies(above), copies(cards_in(before))}
-    nested = takewhile(lambda other: other.entry or other.heading.pile in _PARTS, after)
+def _sizes_nearby(parts: list[Part], at: int) -> set[int]:
+    """What the count on a line may mean of the cards next to it."""
+    below = cards_in(takewhile(_is_in_the_section, beyond(parts, at)))
+    if parts[at].role is Role.TOTAL:
+        above = cards_in(takewhile(_is_in_the_section, beyond(parts, at, -1)))
+        return {copies(below), copies(above), copies(cards_in(parts[:at]))}
     block = [entry for entry in below if entry.line.block == below[0].line.block]
-    sizes = {copies(below), copies(block), copies(cards_in(list(nested)))}
-    if part.heading.pile is Pile.MAIN:
-        return sizes
-    return sizes | {len(below)}  # Pokémon TCG Live counts lines
+    pile = cards_in(takewhile(_is_in_the_pile, beyond(parts, at)))
+    lines = set() if parts[at].heading.pile is Pile.MAIN else {len(below)}  # as Pokémon counts
+    return {copies(below), copies(block), copies(pile)} | lines
 
 
-_PARTS = (Pile.KIND, Pile.UNKNOWN)
-
-
-def _is_within_a_section(part: Part) -> bool:
+def _is_in_the_section(part: Part) -> bool:
     return part.role not in (Role.HEADING, Role.TOTAL)
+
+
+def _is_in_the_pile(part: Part) -> bool:
+    return part.role is not Role.HEADING or part.heading.pile in (Pile.KIND, Pile.UNKNOWN)
