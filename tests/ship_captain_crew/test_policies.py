@@ -1,8 +1,12 @@
 """The simulators, and policies written for one position at a time."""
 
+import doctest
+import re
+
 import numpy as np
 import pytest
 from crew_twins import small_games
+from harness import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -91,3 +95,12 @@ def test_results_print_briefly():
         crew.simulate_rounds(game, 3, table.policy, 100, 1),
     ]
     assert max(len(repr(result)) for result in results) < 100
+
+
+def test_the_manuals_example():
+    page = (ROOT / "docs/crew.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
+    outcome = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(example, {}, "", "", 0)
+    )
+    assert outcome.attempted and not outcome.failed
