@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from analysis.core.errors import InputError
 from analysis.core.progress import progress
-from analysis.draw_two.decks.needs import Target, WrittenGoal
+from analysis.draw_two.decks.needs import Need, Target, WrittenGoal
 from analysis.draw_two.decks.turns.best import LONG_STEPS, TooLarge, chance
 from analysis.draw_two.decks.turns.effects import Effect
 from analysis.draw_two.decks.turns.opening import check_deals_end
@@ -59,10 +59,11 @@ def seats(question: Question) -> dict[str, Question]:
 
 
 def example_rule(question: Question) -> WrittenGoal:
-    """A rule of thumb for keeping a hand: some lands but not too many, or else one goal card."""
+    """A rule of thumb for keeping a hand: some lands but not too many, or a start on the goal."""
     if question.lands and question.hand >= 5:
         return [{str(question.budget): f"2-{question.hand - 2}"}]
-    return [{question.goal.names[0]: 1}]
+    first = question.goal.alternatives[0][0]
+    return [{question.goal.names[0]: Need(min(1, first.least), first.most).written}]
 
 
 def choosing(question: Question) -> Question:
