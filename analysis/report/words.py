@@ -96,7 +96,7 @@ def by_sign(value: SupportsFloat, positive: str, zero: str, negative: str) -> st
     return positive if size > 0 else negative if size < 0 else zero
 
 
-def digits_to_tell(one: Fraction, other: Fraction, least: int = 1) -> int:
+def digits_to_tell(one: SupportsFloat, other: SupportsFloat, least: int = 1) -> int:
     """The decimals that it takes to tell two percentages apart, if five or fewer do."""
     return next((d for d in range(least, 6) if pct(one, d) != pct(other, d)), least)
 

@@ -1,0 +1,28 @@
+"""`zilch_dice` with a conclusion reversed, a tie, and a boundary."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+CASES = {
+    "reversed": (
+        {"bag": "{even: 1}", "their_dice_set": "weighted," * 6, "target": 1000},
+        ["is **6 fair**", "against 6 weighted dice", "do as well", "every set was played out"],
+        ["win only"],
+    ),
+    "tie": (
+        {"rules": "retail", "target": 1000},
+        ["nothing to choose", "**50.0%**", "No die does better", "no pairs to compare"],
+        ["win only"],
+    ),
+    "boundary": (
+        {"bag": "{Weighted: 6}", "target": 1, "leaders": 1, "simulations": 1},
+        ["makes 7 sets", "To 1 it wins"],
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_prose_follows_the_parameters(rerun, case):
+    rerun("zilch_dice", *CASES[case])
