@@ -1,65 +1,148 @@
 """`odds advise`: the choices that a Zilch roll offers, as text."""
 
 from argparse import Namespace
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 from analysis import zilch
 from analysis.core.errors import InputError
-from analysis.core.tables import column_key
-from analysis.core.values import read_whole, refuse
-from analysis.report.words import decimals, faces, number, pct
-from analysis.zilch.combinations import MAX_POINTS
-from analysis.zilch.game.match import check_scores
-from analysis.zilch.rolls import as_roll
+from analysis.report.words import decimals, faces, listing, number, pct
+from analysis.runner.advise_question import Question, read_question
+from analysis.zilch.game.advice import advise_three
+from analysis.zilch.game.limits import check_scores
+from analysis.zilch.game.race_reply import Stakes, advise_for, against_racers, in_last_turn
+from analysis.zilch.game.three import check_three_players
+from analysis.zilch.turn.advice import Choice
+from analysis.zilch.turn.capped import capped_prizes
+from analysis.zilch.turn.horizon import Unbounded, check_can_bank
 
 
-def _whole(flag: str, value: str, most: int = MAX_POINTS) -> int:
-    try:
-        return read_whole(value, 0, most)
-    except ValueError as allowed:
-        raise refuse(flag, value, str(allowed)) from None
+class Ranking(NamedTuple):
+    choices: list[Choice]
+    notes: list[str]
+    heading: str = "win chance"
+    write: Callable[[float], str] = partial(pct, digits=2)
 
 
 def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
-    if "rules" in overrides:
-        raise InputError(f"Choose the rules with --rules {overrides['rules']}.")
-    roll = " ".join(part.strip(",") for part in args.roll)
-    turn, rules_name, me, them, zilches = args.turn, args.rules, args.me, args.them, args.zilches
-    rules = zilch.load_rules(rules_name, **{column_key(k): v for k, v in overrides.items()})
-    throw, held = as_roll(rules, roll), _whole("--turn", turn)
-    rules.steps(held, "--turn")
-    lines = [f"{rules.name}: rolled {faces(throw)} with {held:,} in the turn so far."]
-    if (me is None) != (them is None):
-        raise InputError("Give both --me and --them, or neither.")
-    if me is not None and them is not None:
-        if zilches is not None:
-            raise InputError(
-                "--zilches is for playing for points; leave it out with --me and --them."
-            )
-        scores = _whole("--me", me), _whole("--them", them)
-        check_scores(rules, *scores)
-        choices = zilch.advise_to_win(zilch.solve_match(rules), throw, held, *scores)
-        lines.append(f"You have {scores[0]:,} and they have {scores[1]:,}.")
-        heading, rows = "win chance", [(pct(c.value, 2), pct(c.cost, 2)) for c in choices]
-    else:
-        if zilches is None:
-            solved = zilch.solve_turn(rules)
-        else:
-            solved = zilch.long_run(rules).turns[_whole("--zilches", zilches, rules.zilch_run - 1)]
-        choices = zilch.advise(solved, throw, held)
-        heading, digits = "mean points", decimals(rules.unit)
-        rows = [(number(c.value, digits), number(c.cost, digits)) for c in choices]
-        if rules.zilch_penalty and zilches is None:
-            lines.append("The zilch penalty is left out; --zilches N (zilches in a row) counts it.")
-        if rules.opening > rules.min_bank:
-            lines.append(f"If you have not banked yet, add: -p min_bank {rules.opening}")
-    if not choices:
+    asked = read_question(args, overrides)
+    rolled = f"rolled {faces(asked.roll)} with {asked.held:,} in the turn so far"
+    lines = [f"{asked.rules.name}: {rolled}."]
+    if asked.opponents:
+        theirs = listing(f"{opponent.score:,}" for opponent in asked.opponents)
+        lines.append(f"You have {asked.me:,} and they have {theirs}.")
+    elif asked.me is not None:
+        lines.append(f"You have {asked.me:,}.")
+    if not zilch.keeps(asked.rules, asked.roll):
         return "\n".join([*lines, "Zilch: nothing scores, and the turn is over."])
-    width = max(len(str(choice)) for choice in choices)
-    lines += ["", f"    {'choice':<{width}}  {heading:>11}  {'cost':>9}"]
-    for rank, (choice, (value, cost)) in enumerate(zip(choices, rows, strict=True), start=1):
-        lines.append(
-            f"{rank:>2}. {choice!s:<{width}}  {value:>11}  {'best' if rank == 1 else cost:>9}"
-        )
-    return "\n".join(lines).replace("−", "-")
+
+    check_can_bank(asked.rules)
+    ranking = _rank(asked)
+    return "\n".join([*lines, *ranking.notes, "", *_table(ranking)]).replace("−", "-")
+
+
+def _rank(asked: Question) -> Ranking:
+    if asked.me is None or not asked.opponents:
+        return _for_points(asked)
+    if len(asked.opponents) == 1:
+        return _against_one(asked, asked.me)
+    if asked.exact:
+        return _against_two(asked, asked.me)
+    if max(opponent.score for opponent in asked.opponents) >= asked.rules.target:
+        return _in_last_turn(asked, asked.me)
+    return _against_racers(asked, asked.me)
+
+
+def _kept(solve: Callable[..., Any], *question: Any) -> Any:
+    from analysis.runner import cache  # plain advice starts sooner without it
+
+    return cache.kept(solve, *question)
+
+
+def _for_points(asked: Question) -> Ranking:
+    rules, notes = asked.rules, []
+    if rules.zilch_penalty and asked.zilches is None:
+        notes.append("The zilch penalty is left out; --zilches N (zilches in a row) counts it.")
+    if rules.opening > rules.min_bank and asked.me is None:
+        notes.append(f"If you have not banked yet, you need {rules.opening:,}: add --me 0")
+    try:
+        choices = zilch.advise(_turn(asked), asked.roll, asked.held, asked.me)
+    except Unbounded:
+        to_go = rules.target - (asked.me or 0)
+        notes.append(f"Such a turn can run too far to follow, so points count up to {to_go:,}.")
+        choices = advise_for(rules, _capped(asked, to_go), asked.roll, asked.held, asked.me)
+    if rules.ending == "final_round" and any(choice.reaches_target for choice in choices):
+        notes.append("Reaching the target starts the final round; --me and --them allow for it.")
+    return Ranking(choices, notes, "mean points", partial(number, digits=decimals(rules.unit)))
+
+
+def _turn(asked: Question) -> Any:
+    rules = asked.rules
+    if asked.me is not None:
+        rules = rules.changed(min_bank=int(rules.least_bank(asked.me)))
+    if asked.zilches is not None:
+        return _kept(zilch.long_run, rules).turns[asked.zilches]
+    if rules.mixed or rules.dice > 6:
+        return _kept(zilch.solve_turn, rules)
+    return zilch.solve_turn(rules)
+
+
+def _capped(asked: Question, to_go: int) -> Stakes:
+    rules = asked.rules
+    least = int(rules.least_bank(1 if asked.me is None else asked.me))
+    penalty = rules.zilch_penalty if asked.zilches == rules.zilch_run - 1 else 0
+    return Stakes(capped_prizes(rules.changed(target=to_go, min_bank=least)), -penalty)
+
+
+def _against_one(asked: Question, me: int) -> Ranking:
+    ((their_rules, them),) = asked.opponents
+    runs = asked.zilches or 0, asked.their_zilches[0]
+    check_scores(asked.rules, me, them, *runs)
+    match = _kept(zilch.solve_match, asked.rules, their_rules)
+    return Ranking(zilch.advise_to_win(match, asked.roll, asked.held, me, them, *runs), [])
+
+
+def _against_two(asked: Question, me: int) -> Ranking:
+    if any(opponent.rules != asked.rules for opponent in asked.opponents):
+        raise InputError("--exact needs three players with the same dice: leave out --their-dice.")
+    try:
+        check_three_players(asked.rules)
+    except InputError as error:
+        raise InputError(f"--exact: {error} Or leave out --exact, for an approximation.") from None
+    game = _kept(zilch.solve_three_players, asked.rules)
+    theirs = [opponent.score for opponent in asked.opponents]
+    return Ranking(advise_three(game, asked.roll, asked.held, me, *theirs), [])
+
+
+def _against_racers(asked: Question, me: int) -> Ranking:
+    rules = asked.rules
+    stakes = _kept(against_racers, rules, me, asked.opponents, asked.zilches or 0)
+    notes = ["An approximation: your opponents are taken to race to the target, ignoring you."]
+    if rules.ending == "final_round":
+        notes.append("The final round is left out.")
+    if rules.zilch_penalty:
+        notes.append("The zilch penalty counts only for your own present run of zilches.")
+    choices = advise_for(rules, stakes, asked.roll, asked.held, me)
+    heading = "win chance" if rules.ending == "first" else "there first"
+    return Ranking(choices, notes, heading)
+
+
+def _in_last_turn(asked: Question, me: int) -> Ranking:
+    stakes = in_last_turn(asked.rules, me, asked.opponents)
+    choices = advise_for(asked.rules, stakes, asked.roll, asked.held, me)
+    note = "An approximation for your last turn: anyone still to play is taken to chase your score."
+    return Ranking([replace(choice, reaches_target=False) for choice in choices], [note])
+
+
+def _table(ranking: Ranking) -> list[str]:
+    width = max(len(str(choice)) for choice in ranking.choices)
+    lines = [f"    {'choice':<{width}}  {ranking.heading:>11}  {'cost':>9}"]
+    won = ranking.heading == "mean points" and ranking.choices[0].wins
+    for rank, choice in enumerate(ranking.choices, start=1):
+        # Beside a win, what another choice costs cannot be told in points.
+        cost = "best" if rank == 1 else "" if won else ranking.write(choice.cost)
+        cells = f"{choice!s:<{width}}  {ranking.write(choice.value):>11}  {cost:>9}"
+        lines.append(f"{rank:>2}. {cells}  {choice.note}".rstrip())
+    return lines

@@ -46,6 +46,14 @@ class Race:
     def mean_turns(self, score: int = 0) -> float:
         return float(self.to_go[self.place(score)])
 
+    def turn_outcomes(self) -> Floats:
+        """[score, total]: the chance of banking each total, in units; total 0 is a zilch.
+
+        Any bank that reaches the target counts as reaching it exactly.
+        """
+        onward = np.column_stack([self.moves, (1 - self.moves.sum(axis=1)).clip(min=0)])
+        return np.array([np.roll(row, -place) for place, row in enumerate(onward)])
+
     @cached_property
     def still_going(self) -> Floats:
         """[turns, score]: the chance of being short of the target after so many more turns.

@@ -4,8 +4,8 @@ It is an approximation. The racers' finishing times follow from their present sc
 the player plans by the number of turns that have passed, not by what the racers then hold.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from analysis.core.estimate import Floats, Integers
 from analysis.core.progress import progress
 from analysis.zilch.game.race import MAX_STEPS, check_race, race_work, solve_race
 from analysis.zilch.game.race_turns import SIDE_BY_SIDE, prizes_from
+from analysis.zilch.rolls import as_roll
 from analysis.zilch.rules import Rules
+from analysis.zilch.turn.advice import Choice, ranked
 from analysis.zilch.turn.horizon import survival
 from analysis.zilch.turn.pools import pools
 
@@ -33,6 +35,19 @@ class Stakes(NamedTuple):
 
     prizes: Floats  # [total in units]: the worth of banking; the last serves for any more
     zilch: float
+
+
+def advise_for(
+    rules: Rules, stakes: Stakes, roll: Iterable[Any] | str, turn_points: int, me: int | None
+) -> list[Choice]:
+    """As `advise`, but by what the turn is worth at these stakes."""
+    values = pools(rules).play_for(stakes.prizes, stakes.zilch, 1 if me is None else me)
+    values[:, 0] = stakes.prizes
+
+    def value(total: int, pool: int) -> float:
+        return float(values[min(total // rules.unit, len(values) - 1), pool])
+
+    return ranked(rules, as_roll(rules, roll), turn_points, me, value)
 
 
 def against_racers(
