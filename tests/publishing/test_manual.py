@@ -8,6 +8,7 @@ import pytest
 from harness import ROOT
 
 from analysis import zilch
+from analysis.draw_two import load_deck
 from analysis.runner import catalog
 from analysis.runner.sweep_table import read_rows
 
@@ -33,10 +34,10 @@ def test_the_rules_file_loads_and_every_setting_is_described(saved):
     assert [name for name in names if f"`{name}`" not in page("docs/rules-files.md")] == []
 
 
-def test_the_deck_parameters_load(saved):
-    (text,) = examples("docs/deck-lists.md", "yaml")
-    given = catalog.read_parameter_file(saved("mine.yaml", text))
-    assert catalog.load("draw_two_decks").resolve(given)["goal"][1] == {"Combo B": 1, "Defence": 2}
+def test_the_typed_deck_list_loads(saved):
+    (text,) = examples("docs/deck-lists.md", "text")
+    deck = load_deck(saved("mine.txt", text))
+    assert (deck.size, deck.tags, deck.warnings) == (20, ["Removal", "Spells", "Lands"], ())
 
 
 def test_the_example_sweeps_are_valid():

@@ -19,7 +19,7 @@ _POKEMON_PRINTING = re.compile(
 )
 _NETRUNNER_FOOTER = re.compile(r"\d+ (influence spent|agenda points?)\b|Cards up to ")
 _NETRUNNER_CARD = re.compile(r"\W*(\d)x (.+?)( _?\(.*\)_?)?[ •●○☆★🦄]*")
-_NAME_FIRST = re.compile(r"(?P<name>.*[^\W\d].*?)(?P<mark> ?[,;:] ?| - | )(?P<count>\d{1,3})[,;]*")
+_NAME_FIRST = re.compile(r"(?P<name>.*[^\W\d].*?)(?P<mark> ?[,;:]+ ?| - | )(?P<count>\d{1,3})[,;]*")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,3})(?P<mark>[,;] ?)(?P<name>.*[^\W\d].*?)[,;]*")
 
 

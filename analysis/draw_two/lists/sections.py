@@ -131,7 +131,8 @@ def _is_another_pile(section: Section, above: int, below: int, main: Section | N
         return above > 0 or section.size <= min(15, below)
     if not above:
         return False
-    if usual_without and not usual_with:
+    extra_deck = section.top.heading.label.lower() == "extra" and above >= 40 and not below
+    if (usual_without or extra_deck) and not usual_with:
         return True
     if section.pile is Pile.TOKENS and below and not usual_with:  # one category among others
         return False
