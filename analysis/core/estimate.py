@@ -6,12 +6,14 @@ stays valid for a handful of trials or a rare event; a true value fails under on
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
+
+from analysis.core.progress import progress
 
 Z_95 = 1.959963984540054
 MOST_SURPRISE = 4.5**2 / 2
@@ -120,15 +122,18 @@ class Sample:
         return f"a mean of {self.mean:,.6g} ± {self.margin:,.2g} in {self.trials:,} trials"
 
 
-def batches(trials: int, size: int) -> Iterator[int]:
-    """Split `trials` into batches, so that memory does not grow with the number of trials."""
-    return (min(size, trials - done) for done in range(0, trials, size))
+def batches(trials: int, size: int, *, long: bool = False) -> Iterable[int]:
+    """Split `trials` into batches, so that memory does not grow; with a bar if they take `long`."""
+    starts = range(0, trials, size)
+    return (min(size, trials - done) for done in progress(starts, "Simulating", long=long))
 
 
-def sample(play: Callable[[int], Integers], trials: int, batch: int = 100_000) -> Sample:
+def sample(
+    play: Callable[[int], Integers], trials: int, batch: int = 100_000, *, long: bool = False
+) -> Sample:
     """Tally `trials` outcomes from `play`, which returns as many as it is asked for."""
     counts: Counter[int] = Counter()
-    for size in batches(trials, batch):
+    for size in batches(trials, batch, long=long):
         outcomes, times = np.unique(play(size), return_counts=True)
         counts.update(dict(zip(outcomes.tolist(), times.tolist(), strict=True)))
     return Sample(dict(sorted(counts.items())))

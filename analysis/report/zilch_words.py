@@ -72,16 +72,15 @@ def conditions(rules: Rules) -> list[str]:
         and "A wild stands for any face in a combination that also holds a die that is not wild.",
         f"The first to {rules.target:,} wins."
         if rules.ending == "first"
-        else f"Reaching {rules.target:,} gives the opponent one last turn.",
+        else f"Reaching {rules.target:,} gives each opponent one last turn.",
     ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 
 
 def show_rules(rules: Rules) -> None:
     source = f" Source: {plain(rules.source)}." if rules.source else ""
-    say(
-        f"**{plain(rules.name)}**, with {plain(dice_words(rules))}. {' '.join(conditions(rules))}{source}"
-    )
+    heading = f"**{plain(rules.name)}**, with {plain(dice_words(rules))}."
+    say(f"{heading} {' '.join(conditions(rules))}{source}")
     if rules.dice_set:
         table({"Die": name, "Faces": die_words(die)} for name, die in rules.kinds.items())
     by_points: dict[int, list[str]] = {}

@@ -94,5 +94,5 @@ def simulate_throws(rules: Rules, dice: int | Iterable[str], times: int, seed: S
     """Throw `dice` (a number of dice, or their names) `times` times, and tally the best scores."""
     cup, pool = Cup(rules), rules.pool(dice)
     rng, best = np.random.default_rng(seed), _best_by_code(rules)
-    codes = sample(lambda size: cup.roll(pool, size, rng), times)
+    codes = sample(lambda size: cup.roll(pool, size, rng), times, long=times > 30_000_000)
     return Sample(tally((best(code), count) for code, count in codes.counts.items()))

@@ -14,6 +14,7 @@ import pytest
 from harness import ROOT, results, snapshot
 
 from analysis import zilch
+from analysis.audit import VERDICTS
 
 RELEASE = Path(__file__).with_name("format_1")
 NOTEBOOKS = sorted(path.stem for path in (RELEASE / "notebooks").glob("*.ipynb"))
@@ -40,6 +41,17 @@ def assert_holds(now, then, where="results"):
         assert now == then, where
 
 
+def assert_same_results(now, then):
+    """`findings` grows with each new article, so only the released articles' claims must stay."""
+    if "claims" in then:
+        released = {claim["id"] for claim in then["claims"]}
+        claims = [claim for claim in now["claims"] if claim["id"] in released]
+        newer = [claim["verdict"] for claim in now["claims"] if claim["id"] not in released]
+        counts = {verdict: now[verdict] - newer.count(verdict) for verdict in VERDICTS}
+        now = now | counts | {"claims": claims}
+    assert_holds(now, then)
+
+
 def test_all_eight_notebooks_are_kept():
     assert len(NOTEBOOKS) == 8
 
@@ -49,12 +61,14 @@ def test_a_copy_of_a_released_notebook_gives_the_same_results(odds, tmp_path, na
     status, _, errors = odds("run", RELEASE / "notebooks" / f"{name}.ipynb")
     assert status == 0, errors
     then = stored(RELEASE / "results", name)
-    assert_holds(results(tmp_path / "runs" / name), then["results"])
+    assert_same_results(results(tmp_path / "runs" / name), then["results"])
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_todays_notebook_keeps_the_released_parameters_and_results(name):
-    assert_holds(stored(ROOT / "data/results", name), stored(RELEASE / "results", name), name)
+    now, then = stored(ROOT / "data/results", name), stored(RELEASE / "results", name)
+    assert_same_results(now.pop("results"), then.pop("results"))
+    assert_holds(now, then, name)
 
 
 def test_the_released_python_examples():

@@ -91,4 +91,4 @@ def simulate_turns(
     def play(size: int) -> Integers:
         return play_turns(rules, policy, np.ones(size, dtype=np.int64), every_keep, rng)
 
-    return sample(play, turns)
+    return sample(play, turns, long=turns > 2_000_000)

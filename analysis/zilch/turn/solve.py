@@ -108,7 +108,7 @@ class Turn:
         if step < len(self._edge) - unsound - 1:
             return self._edge[step:-unsound]
         start = step - step % (unsound // 2 + 1)  # so that totals near each other share a table
-        return _far_edges(self.rules, self.zilch_cost, start)[step - start : -unsound]
+        return _edges(self.rules, self.zilch_cost, start)[step - start : -unsound]
 
     def _threshold(self, pool: int) -> int | None:
         rules, table = self.rules, pools(self.rules)
@@ -124,6 +124,7 @@ class Turn:
             step += len(edge) - 1 + math.floor(0.999999 * edge[-1] / slope)
 
 
+@lru_cache(maxsize=4)
 def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
     """What rolling gains at each total from `start` up to a cut-off."""
     table, reach = pools(rules), horizon(rules).steps
@@ -144,9 +145,6 @@ def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
         edge[rows] += menu.roll(best, first + block, plus_points=True)
         best[rows] = np.maximum(edge[rows], banking[rows])
     return edge
-
-
-_far_edges = lru_cache(maxsize=4)(_edges)
 
 
 def solve_turn(rules: Rules, *, zilch_cost: float = 0.0) -> Turn:
