@@ -318,17 +318,15 @@ def settle(
 def revise(
     seats: tuple[Seat, Seat],
     wins: Floats,
-    before: Floats,
-    fallen: Integers,
-    lean: float,
+    gaps: Floats,
+    leans: Floats,
     blocks: Integers,
     tables: tuple[Floats, Floats],
     shared: Floats,
 ) -> None:
     """Play each turn of some blocks once, under a penalty, the longest runs of zilches first.
 
-    A penalty leads to a place, `fallen`, that is still to be revised. Its chance is taken from
-    `before`, an earlier `wins[:, :, 0]`, plus `lean` times the change in the nearest revised one.
+    The opponent's chance after a penalty is taken from `gaps` and `leans`; see penalty.py.
     """
     runs, size = wins.shape[1], wins.shape[3]
     for block in range(len(blocks)):
@@ -339,15 +337,15 @@ def revise(
                     mover, side = divmod(step, 2)
                     other, seat, table = len(wins) - 1 - mover, seats[mover], tables[mover]
                     mine, theirs = blocks[block, side], blocks[block, 1 - side]
-                    losses, earlier = wins[other, their_run], before[other, their_run]
+                    losses = wins[other, their_run]
                     for lane in range(LANES):
                         me, them = mine[lane], theirs[lane]
                         if my_run + 1 < runs:
                             loss = losses[my_run + 1, them, me]
                         else:
-                            loss, above = earlier[them, fallen[me]], me + seat.stride
-                            if above < size:
-                                loss += lean * (losses[0, them, above] - earlier[them, above])
+                            above = losses[0, them, min(me + seat.stride, size - 1)]
+                            link = other, their_run, them, me
+                            loss = gaps[link] + leans[link] * above
                         shared[0, 0, lane] = 1 - min(max(loss, 0.0), 1.0)
                     sweep(seat.dice, table, _deal(seat, losses[0], mine, theirs, table), shared)
                     for lane in range(LANES):
@@ -460,9 +458,11 @@ def expect(
 
 
 @_compiled
-def guess_all(table: Floats, positions: Integers, order: int, guesses: Floats) -> None:
+def guess_all(table: Floats, positions: Integers, guesses: Floats) -> None:
+    """Guess each position's entry. Three players' chances are too rough for a higher order."""
     for at in range(len(guesses)):
-        guesses[at] = _guess(table, positions[at, 0], positions[at, 1], positions[at, 2], order)
+        mine, following, last = positions[at, 0], positions[at, 1], positions[at, 2]
+        guesses[at] = _guess(table, mine, following, last, np.int64(1))
 
 
 @_compiled

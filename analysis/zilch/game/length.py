@@ -33,4 +33,9 @@ def penalties_to_finish(board: Board) -> float:
         penalties = np.linalg.solve(np.eye(ladder.size) - onward[:, :-1], penalised)[ladder.zero]
     except np.linalg.LinAlgError:
         return math.inf
-    return float(penalties) if penalties > -1e-9 else math.inf  # too many to survive rounding
+    return abs(float(penalties)) if penalties > -1e-9 else math.inf  # too many to survive rounding
+
+
+def likely_passes(boards: tuple[Board, ...]) -> int:
+    """About how many passes settle a game with a penalty: a fit to trials."""
+    return int(5 + 5 * math.sqrt(min(max(map(penalties_to_finish, boards)), 1e6)))

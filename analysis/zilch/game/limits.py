@@ -3,7 +3,7 @@
 from analysis.core.errors import InputError
 from analysis.core.values import refuse
 from analysis.zilch.game.board import Board, board_of
-from analysis.zilch.game.length import penalties_to_finish
+from analysis.zilch.game.length import likely_passes, penalties_to_finish
 from analysis.zilch.game.seats import TheirDice, opposite
 from analysis.zilch.rules import Rules
 from analysis.zilch.turn.horizon import Unbounded, check_turn
@@ -11,7 +11,7 @@ from analysis.zilch.turn.horizon import Unbounded, check_turn
 MAX_STEPS = 2_000  # from the lowest score to the target
 MAX_POSITIONS = 10_000_000
 MAX_WORK = 1e12  # positions, times totals in a turn, times menus
-MAX_PENALTIES = 30  # in a game, for a player who takes no care to avoid them
+MAX_PENALTIES = 200  # in a game, for a player who takes no care to avoid them
 WORK_A_SECOND = 1.5e9  # on one core, roughly
 LONG_SECONDS = 8  # of one core: a solve of more shows its progress
 
@@ -30,8 +30,7 @@ def work_of(boards: tuple[Board, ...]) -> float:
     """A solve's work. A penalty takes more passes, the more often it falls."""
     if not boards[0].rules.zilch_penalty:
         return _one_pass(boards)
-    penalties = max(penalties_to_finish(board) for board in boards)
-    return _one_pass(boards) * (2 + penalties)
+    return _one_pass(boards) * likely_passes(boards) / 2  # with no penalty it takes about two
 
 
 def match_seconds(rules: Rules, their_dice_set: TheirDice = None) -> float:
@@ -91,7 +90,7 @@ def _check_last_turn(rules: Rules) -> None:
 
 def _check_penalties(boards: tuple[Board, ...]) -> None:
     rules = boards[0].rules
-    if max(penalties_to_finish(board) for board in boards) > MAX_PENALTIES:
+    if max(map(penalties_to_finish, boards)) > MAX_PENALTIES:
         raise InputError(
             f"With zilch_penalty = {rules.zilch_penalty} and zilch_run = {rules.zilch_run}, a "
             f"player pays over {MAX_PENALTIES} penalties in a game, which is past the limit of "

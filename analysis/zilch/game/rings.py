@@ -20,7 +20,6 @@ BATCH = 384  # rings for a thread at a time
 ROUNDING = 1e-13  # a smaller gain from changing one's play is no gain
 PURE_ROUNDS, MIXED_ROUNDS = 8, 3
 _ROTATIONS = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])
-ORDER = 1
 
 
 def batches_by_sum(size: int, what: str, long: bool) -> Iterator[list[Integers]]:
@@ -84,7 +83,7 @@ def _close(plays: Floats) -> Floats:
 def _settle(turns: Turns, table: Floats, rings: Integers) -> _Settled:
     """Improve each member's play against the others', until none can; or else mix their plays."""
     guesses = np.empty(rings.shape[0] * 3)
-    kernels.guess_all(table[1], rings.reshape(-1, 3), ORDER, guesses)
+    kernels.guess_all(table[1], rings.reshape(-1, 3), guesses)
     lost = 1 - np.roll(guesses.reshape(-1, 3), -1, axis=1)
     plays, regret = np.empty(rings.shape), np.ones(lost.shape)
     history, unsettled, mixed = [], np.arange(len(rings)), 0

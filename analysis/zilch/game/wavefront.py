@@ -35,11 +35,12 @@ def threads() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _blocks(size: int, strip: int, tile: int) -> Integers:
+def _blocks(size: int, lead: int, strip: int, tile: int) -> Integers:
     """[sum, 2, lane]: a tile's lower and higher scores, largest sum first. Spare lanes repeat."""
     lowest = strip * LANES
     sums = np.arange((tile + 1) * TILE - 1, tile * TILE - 1, -1)
-    first, last = np.maximum(lowest, sums - size + 1), np.minimum(lowest + LANES - 1, sums // 2)
+    first = np.maximum(lowest, sums - size + 1)
+    last = np.minimum(sums // 2, sums - lead).clip(max=lowest + LANES - 1)
     sums, first, last = (column[first <= last, None] for column in (sums, first, last))
     lower = np.minimum(first + np.arange(LANES), last)
     return np.stack([lower, sums - lower], axis=1)
@@ -64,22 +65,26 @@ class Wavefront:
         self.seats = seats[0], seats[-1]
         self._tops = [int(seat.top.max()) for seat in self.seats]
 
-    def run(self, solve: Solver, *, long: bool = False) -> float:
-        """Solve every tile; return the most that any call returned."""
+    def run(self, solve: Solver, *, lead: int = 0, long: bool = False) -> float:
+        """Solve the pairs whose higher place is `lead` or more; return the largest result."""
 
-        def task(strip: int, tile: int, needs: list[Future[float]]) -> float:
+        def task(blocks: Integers, needs: list[Future[float]]) -> float:
             rooms = [room(seat.dice, top) for seat, top in zip(self.seats, self._tops, strict=True)]
             tables, shared = zip(*rooms, strict=True)
-            blocks = _blocks(self._size, strip, tile)
             for earlier in needs:
                 earlier.result()
             return solve(blocks, tables, max(shared, key=len)) or 0.0
 
         with threads() as pool:
             tasks: dict[tuple[int, int], Future[float]] = {}
+            latest: dict[int, int] = {}
             for strip, tile in _tiles(self._size):
-                above = max(tile, 2 * (strip + 1) * LANES // TILE)  # that strip may have ended
+                blocks = _blocks(self._size, lead, strip, tile)
+                if not len(blocks):
+                    continue
+                # The strip above may have ended sooner: then its last tile is the one to wait for.
+                above = tile if (strip + 1, tile) in tasks else latest.get(strip + 1, -1)
                 needs = [tasks[at] for at in [(strip, tile + 1), (strip + 1, above)] if at in tasks]
-                tasks[strip, tile] = pool.submit(task, strip, tile, needs)
+                tasks[strip, tile], latest[strip] = pool.submit(task, blocks, needs), tile
             waiting = progress(list(tasks.values()), "Score pairs", long=long)
             return max(done.result() for done in waiting)
