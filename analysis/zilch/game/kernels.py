@@ -3,10 +3,13 @@
 numba's cache notices changes only to a function's own file. So everything that compiled code
 depends on is here: its helpers, its constants, and the order of the fields that it reads.
 
-A pass solves several turns at once, one in each *lane*. Its table is [total, pool, lane], with
-totals in units. Column 0 is the worth of banking, or BARRED; the others, of having that pool to
-roll. A table [total, pool, part, lane] *follows* the best play: part 0 makes the choices, and
-the other parts are averaged over the same choices.
+A pass solves several turns at once, one in each *lane*. It is given prizes[total, lane], the worth
+of banking each total in units, or BARRED; total 0 stands for a zilch. With prizes[total, part,
+lane] it *follows* the best play: part 0 makes the choices, and the others are averaged over them.
+
+It fills `work`, whose entries are like the prizes. From entry `dice.spare` on, that is a table with
+a row for each total: the worth of banking, and then of having each pool to roll. The entries just
+before the row in hand serve as scratch. Entry 0 ends up with the worth of the whole turn.
 
 `losses[line, place]` is the chance of going on to lose for a player who has just banked up to
 that place on the ladder of scores. The line says how the others stand. Past its end, they win.
@@ -34,16 +37,19 @@ _DIFFERENCES = np.array([[1.0, 0, 0], [1, -1, 0], [1, -2, 1]])  # of order 0, 1 
 
 
 class Dice(NamedTuple):
-    """A set's menus, as nodes; see maxima.py. Chances may have a last axis of LANES."""
+    """A set's menus, as the nodes of maxima.py. Chances may have a last axis of LANES."""
 
     longest: int  # the most that one throw adds
     free: NDArray[np.bool_]  # [pool]: whether it may be banked
     escape: Floats  # the chances of getting from hot dice to a legal bank, and of failing to
     zilch: Floats  # [pool]
-    ends: Integers  # [pool]: where its menus end. Those of "pool 0" are the shared maxima
-    first: Integers  # [node]
-    second: Integers  # [node]
     chance: Floats  # [node]
+    first: NDArray[np.int32]
+    second: NDArray[np.int32]
+    kept_in: NDArray[np.int32]
+    groups: Integers
+    group_ends: Integers
+    spare: int
 
 
 class Seat(NamedTuple):
@@ -95,7 +101,7 @@ register_model(_Entry)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 def _entry_of(table: Any) -> _Entry:
-    return _Entry(1, LANES) if table.ndim == 3 else _Entry(PARTS, FOLLOWED_LANES)
+    return _Entry(1, LANES) if table.ndim == 2 else _Entry(PARTS, FOLLOWED_LANES)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, item: Any, index: Any) -> Any:
@@ -121,21 +127,6 @@ def _load(_: Any, table: Any, index: Any) -> Any:
         return builder.load(address, align=8)
 
     return entry(table, types.intp), emit
-
-
-@intrinsic
-def _fetch(_: Any, table: Any, row: Any, shared: Any, slot: Any) -> Any:
-    """Entry row + slot of the table or, for a negative slot, entry -slot of `shared`."""
-    entry = _entry_of(table)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        layout, slot = _layout(entry), args[3]
-        option = _address(context, builder, table, args[0], layout, builder.add(args[1], slot))
-        node = _address(context, builder, shared, args[2], layout, builder.neg(slot))
-        is_node = builder.icmp_signed("<", slot, slot.type(0))
-        return builder.load(builder.select(is_node, node, option), align=8)
-
-    return entry(table, types.intp, shared, types.intp), emit
 
 
 @intrinsic
@@ -184,33 +175,37 @@ def _times(_: Any, chances: Any, index: Any, value: Any) -> Any:
 
 
 @_compiled
-def sweep(dice: Dice, table: Floats, top: int, shared: Floats) -> None:
-    """One backward pass. From `top` up, the player banks as soon as that is allowed.
-
-    Column 0 of the table is given, and so is `shared[0]`, the worth of a zilch.
-    """
-    first, second, chance, ends = dice.first, dice.second, dice.chance, dice.ends
-    width, lost = len(ends), _load(shared, 0)
-    for row in range(top * width, (top + dice.longest) * width, width):
-        bank = _load(table, row)
-        for pool in range(1, width - 1):
-            _store(table, row + pool, bank)
+def sweep(dice: Dice, prizes: Floats, top: int, work: Floats) -> None:
+    """One backward pass. From `top` up, the player banks as soon as that is allowed."""
+    first, second, kept_in, chance = dice.first, dice.second, dice.kept_in, dice.chance
+    width, lost = len(dice.free), _load(prizes, 0)
+    for total in range(top, top + dice.longest):
+        row, bank = dice.spare + total * width, _load(prizes, total)
+        for pool in range(width - 1):
+            _store(work, row + pool, bank)
         hot = _plus(_times(dice.escape, 0, bank), _times(dice.escape, 1, lost))
-        _store(table, row + width - 1, hot)
-    for row in range((top - 1) * width, -1, -width):
-        for node in range(np.uint64(1), np.uint64(ends[0])):
-            one = _fetch(table, row, shared, first[node])
-            other = _fetch(table, row, shared, second[node])
-            _store(shared, node, _better(one, other))
+        _store(work, row + width - 1, hot)
+    for total in range(top - 1, -1, -1):
+        row = dice.spare + total * width
+        _store(work, row, _load(prizes, total))
         for pool in range(1, width):
             roll = _times(dice.zilch, pool, lost)
-            for node in range(np.uint64(ends[pool - 1]), np.uint64(ends[pool])):
-                one = _fetch(table, row, shared, first[node])
-                other = _fetch(table, row, shared, second[node])
-                roll = _plus(roll, _times(chance, node, _better(one, other)))
-            if dice.free[pool]:
-                roll = _better(roll, _load(table, row))
-            _store(table, row + pool, roll)
+            for group in range(dice.group_ends[pool - 1], dice.group_ends[pool]):
+                start, menus, end = (
+                    dice.groups[group, 0],
+                    dice.groups[group, 1],
+                    dice.groups[group, 2],
+                )
+                for node in range(np.uint64(start), np.uint64(menus)):
+                    best = _better(_load(work, row + first[node]), _load(work, row + second[node]))
+                    _store(work, row + kept_in[node], best)
+                for node in range(np.uint64(menus), np.uint64(end)):
+                    best = _better(_load(work, row + first[node]), _load(work, row + second[node]))
+                    roll = _plus(roll, _times(chance, node, best))
+            if total and dice.free[pool]:
+                roll = _better(roll, _load(work, row))
+            _store(work, row + pool, roll)
+    _store(work, 0, _load(work, dice.spare + width - 1))
 
 
 @_compiled
@@ -242,14 +237,14 @@ def _guess(table: Floats, i: int, j: int, k: int, order: int) -> float:
 
 
 @_compiled
-def _deal(seat: Seat, losses: Floats, mine: Integers, theirs: Integers, table: Floats) -> int:
-    """Fill column 0 for a block of turns, and return their cut-off."""
+def _deal(seat: Seat, losses: Floats, mine: Integers, theirs: Integers, prizes: Floats) -> int:
+    """Fill in the prizes for a block of turns, and return their cut-off."""
     top = 0
     for lane in range(LANES):
         top = max(top, seat.top[mine[lane], theirs[lane]])
     for lane in range(LANES):
-        me, prizes = mine[lane], table[: top + seat.dice.longest, 0, lane]
-        _offer(prizes, losses[theirs[lane]], me, seat.stride, seat.least[me])
+        me, in_lane = mine[lane], prizes[: top + seat.dice.longest, lane]
+        _offer(in_lane, losses[theirs[lane]], me, seat.stride, seat.least[me])
     return top
 
 
@@ -260,22 +255,22 @@ def settle(
     slopes: Floats,
     tolerance: float,
     blocks: Integers,
-    tables: tuple[Floats, Floats],
-    shared: Floats,
+    prizes: Floats,
+    work: Floats,
 ) -> float:
     """Solve blocks of a game with no penalty, in order; return the largest last correction.
 
-    A guess x at one player's chance gives the other's, and that gives x anew. The gap between
+    A guess x at one player's chance gives the other's, y, and that gives x anew. The gap between
     old and new x falls as x rises, so secant steps find its zero, inside a bracket.
     """
-    scratch, residual, size = np.empty((6, LANES)), 0.0, wins.shape[3]
-    x, low, high = scratch[0], scratch[1], scratch[2]
-    last_x, last_gap, slope = scratch[3], scratch[4], scratch[5]
+    scratch, residual, size = np.empty((7, LANES)), 0.0, wins.shape[3]
+    x, y, low, high = scratch[0], scratch[1], scratch[2], scratch[3]
+    last_x, last_gap, slope = scratch[4], scratch[5], scratch[6]
     for step in range(len(blocks) * len(wins)):
         block, behind = divmod(step, len(wins))
         ahead = len(wins) - 1 - behind
         lower, higher = blocks[block, 0], blocks[block, 1]
-        own, mirror, known = tables[behind], tables[1 - behind], wins[behind, 0, :, :, :size]
+        own, mirror, known = prizes[0], prizes[1], wins[behind, 0, :, :, :size]
         for lane in range(LANES):
             x[lane] = _guess(known, np.int64(0), lower[lane], higher[lane], np.int64(2))
             low[lane], high[lane], slope[lane] = 0.0, 1.0, slopes[behind, lower[lane]]
@@ -283,14 +278,14 @@ def settle(
         mirror_top = _deal(seats[ahead], wins[behind, 0, 0], higher, lower, mirror)
         for passes in range(MAX_PASSES):
             for lane in range(LANES):
-                shared[0, 0, lane] = 1 - x[lane]
-            sweep(seats[ahead].dice, mirror, mirror_top, shared)
+                mirror[0, lane] = 1 - x[lane]
+            sweep(seats[ahead].dice, mirror, mirror_top, work)
             for lane in range(LANES):
-                shared[0, 0, lane] = 1 - mirror[0, -1, lane]
-            sweep(seats[behind].dice, own, top, shared)
+                y[lane], own[0, lane] = work[0, lane], 1 - work[0, lane]
+            sweep(seats[behind].dice, own, top, work)
             largest = 0.0
             for lane in range(LANES):
-                gap = own[0, -1, lane] - x[lane]
+                gap = work[0, lane] - x[lane]
                 if passes and abs(x[lane] - last_x[lane]) > 1e-9:
                     secant = (last_gap[lane] - gap) / (x[lane] - last_x[lane])
                     slope[lane] = min(max(secant, 1e-7), 1.0)
@@ -309,7 +304,7 @@ def settle(
         residual = max(residual, largest)
         for lane in range(LANES):
             i, j = lower[lane], higher[lane]
-            wins[ahead, 0, 0, j, i] = min(mirror[0, -1, lane], 1.0)
+            wins[ahead, 0, 0, j, i] = min(y[lane], 1.0)
             wins[behind, 0, 0, i, j], slopes[behind, i] = x[lane], slope[lane]
     return residual
 
@@ -321,8 +316,8 @@ def revise(
     gaps: Floats,
     leans: Floats,
     blocks: Integers,
-    tables: tuple[Floats, Floats],
-    shared: Floats,
+    prizes: Floats,
+    work: Floats,
 ) -> None:
     """Play each turn of some blocks once, under a penalty, the longest runs of zilches first.
 
@@ -335,9 +330,10 @@ def revise(
                 their_run = zilches - my_run
                 for step in range(2 * len(wins)):
                     mover, side = divmod(step, 2)
-                    other, seat, table = len(wins) - 1 - mover, seats[mover], tables[mover]
+                    other, seat = len(wins) - 1 - mover, seats[mover]
                     mine, theirs = blocks[block, side], blocks[block, 1 - side]
                     losses = wins[other, their_run]
+                    top = _deal(seat, losses[0], mine, theirs, prizes[0])
                     for lane in range(LANES):
                         me, them = mine[lane], theirs[lane]
                         if my_run + 1 < runs:
@@ -346,10 +342,10 @@ def revise(
                             above = losses[0, them, min(me + seat.stride, size - 1)]
                             link = other, their_run, them, me
                             loss = gaps[link] + leans[link] * above
-                        shared[0, 0, lane] = 1 - min(max(loss, 0.0), 1.0)
-                    sweep(seat.dice, table, _deal(seat, losses[0], mine, theirs, table), shared)
+                        prizes[0, 0, lane] = 1 - min(max(loss, 0.0), 1.0)
+                    sweep(seat.dice, prizes[0], top, work)
                     for lane in range(LANES):
-                        chance = min(table[0, -1, lane], 1.0)
+                        chance = min(work[0, lane], 1.0)
                         wins[mover, my_run, their_run, mine[lane], theirs[lane]] = chance
 
 
@@ -366,19 +362,19 @@ def _highest(tops: Integers, first: int, count: int) -> int:
 
 @_compiled
 def best_turns(
-    dice: Dice, turns: Turns, losses: Floats, table: Floats, shared: Floats, worth: Floats
+    dice: Dice, turns: Turns, losses: Floats, prizes: Floats, work: Floats, worth: Floats
 ) -> None:
     """worth[turn]: what each turn is worth under the best play."""
     for first in range(0, len(worth), LANES):
         top = _highest(turns.top, first, np.int64(LANES))
         for lane in range(LANES):
-            turn, prizes = min(first + lane, len(worth) - 1), table[: top + dice.longest, 0, lane]
+            turn = min(first + lane, len(worth) - 1)
             line, place, least = turns.line[turn], turns.place[turn], turns.least[turn]
-            _offer(prizes, losses[line], place, np.int64(1), least)
-            shared[0, 0, lane] = turns.lost[turn]
-        sweep(dice, table, top, shared)
+            _offer(prizes[: top + dice.longest, lane], losses[line], place, np.int64(1), least)
+            prizes[0, lane] = turns.lost[turn]
+        sweep(dice, prizes, top, work)
         for turn in range(first, min(first + LANES, len(worth))):
-            worth[turn] = table[0, -1, turn - first]
+            worth[turn] = work[0, turn - first]
 
 
 @_compiled
@@ -387,54 +383,48 @@ def follow_turns(
     turns: Turns,
     losses: Floats,
     other_losses: Floats,
-    table: Floats,
-    shared: Floats,
+    prizes: Floats,
+    work: Floats,
     found: Floats,
 ) -> None:
     """found[turn]: the best play's worth; what its banks yield by `other_losses`; its zilches."""
+    for total in range(len(prizes)):
+        for lane in range(FOLLOWED_LANES):
+            prizes[total, 2, lane] = total == 0
     for first in range(0, len(found), FOLLOWED_LANES):
         top = _highest(turns.top, first, np.int64(FOLLOWED_LANES))
         rows = top + dice.longest
         for lane in range(FOLLOWED_LANES):
             turn = min(first + lane, len(found) - 1)
             line, place, least = turns.line[turn], turns.place[turn], turns.least[turn]
-            _offer(table[:rows, 0, 0, lane], losses[line], place, np.int64(1), least)
-            _offer(table[:rows, 0, 1, lane], other_losses[line], place, np.int64(1), least)
-            shared[0, 0, 0, lane] = turns.lost[turn]
-            shared[0, 0, 1, lane], shared[0, 0, 2, lane] = 0.0, 1.0
-        for total in range(rows):
-            for lane in range(FOLLOWED_LANES):
-                table[total, 0, 2, lane] = 0.0
-        sweep(dice, table, top, shared)
+            _offer(prizes[:rows, 0, lane], losses[line], place, np.int64(1), least)
+            _offer(prizes[:rows, 1, lane], other_losses[line], place, np.int64(1), least)
+            prizes[0, 0, lane], prizes[0, 1, lane] = turns.lost[turn], 0.0
+        sweep(dice, prizes, top, work)
         for turn in range(first, min(first + FOLLOWED_LANES, len(found))):
             for part in range(PARTS):
-                found[turn, part] = table[0, -1, part, turn - first]
+                found[turn, part] = work[0, part, turn - first]
 
 
 @_compiled
 def tabulate(
-    dice: Dice,
-    prizes: Floats,
-    lost: Floats,
-    tops: Integers,
-    table: Floats,
-    shared: Floats,
-    worth: Floats,
+    dice: Dice, offers: Floats, tops: Integers, prizes: Floats, work: Floats, worth: Floats
 ) -> None:
-    """Given prizes[turn, total], write each turn's table, to its top, into `worth` end to end."""
-    written = 0
+    """From its prizes, offers[turn], write each turn's table up to its top into `worth`, in order."""
+    written, width = 0, len(dice.free)
     for first in range(0, len(tops), LANES):
         top = _highest(tops, first, np.int64(LANES))
         for lane in range(LANES):
             turn = min(first + lane, len(tops) - 1)
-            shared[0, 0, lane] = lost[turn]
             for total in range(top + dice.longest):
-                table[total, 0, lane] = prizes[turn, total]
-        sweep(dice, table, top, shared)
+                prizes[total, lane] = offers[turn, total]
+        sweep(dice, prizes, top, work)
         for turn in range(first, min(first + LANES, len(tops))):
             for total in range(tops[turn] + 1):
-                for pool in range(table.shape[1]):
-                    worth[written + total, pool] = table[total, pool, turn - first]
+                row = dice.spare + total * width
+                for pool in range(width):
+                    worth[written + total, pool] = work[row + pool, turn - first]
+            worth[written, 0] = BARRED
             written += tops[turn] + 1
 
 

@@ -15,16 +15,16 @@ from analysis.zilch.turn.pools import Pools
 
 def lay_out(table: Pools, nodes: Nodes, chance: Floats, zilch: Floats, escape: ArrayLike) -> Dice:
     """The chances are those of `table`, or else have a last axis with a set in each lane."""
-    menus, pools = table.menus, np.arange(len(table.menus.size))
+    by_node = np.zeros((len(nodes.first), *chance.shape[1:]))
+    by_node[nodes.kept_in == 0] = chance
     return Dice(
-        longest=menus.longest,
+        longest=table.menus.longest,
         free=table.free,
         escape=np.array([escape, np.subtract(1, escape)]),
         zilch=zilch,
-        ends=nodes.shared + np.searchsorted(menus.thrown, pools, side="right"),
-        first=nodes.first,
-        second=nodes.second,
-        chance=np.concatenate([np.zeros((nodes.shared, *chance.shape[1:])), chance]),
+        chance=by_node,
+        spare=1 - int(nodes.kept_in.min()),
+        **nodes._asdict(),
     )
 
 
@@ -43,9 +43,9 @@ def _aligned(*shape: int) -> Floats:
 
 
 def room(dice: Dice, top: int, *, followed: bool = False) -> tuple[Floats, Floats]:
-    """A table for passes that are cut off at `top` or sooner, and one for their shared maxima."""
-    entry = (PARTS, FOLLOWED_LANES) if followed else (LANES,)
-    return _aligned(top + dice.longest, len(dice.ends), *entry), _aligned(dice.ends[0], 1, *entry)
+    """Arrays for the prizes and the work of passes that are cut off at `top` or sooner."""
+    entry, rows = (PARTS, FOLLOWED_LANES) if followed else (LANES,), top + dice.longest
+    return _aligned(rows, *entry), _aligned(dice.spare + rows * len(dice.free), *entry)
 
 
 def best_turns(dice: Dice, turns: Turns, losses: Floats) -> Floats:
@@ -63,6 +63,6 @@ def follow_turns(dice: Dice, turns: Turns, losses: Floats, other_losses: Floats)
     return found
 
 
-def tabulate(dice: Dice, prizes: Floats, lost: Floats, tops: Integers, worth: Floats) -> None:
+def tabulate(dice: Dice, prizes: Floats, tops: Integers, worth: Floats) -> None:
     """Write each turn's [total, pool] into `worth`, end to end, each as far as its top."""
-    kernels.tabulate(dice, prizes, lost, tops, *room(dice, tops.max()), worth)
+    kernels.tabulate(dice, prizes, tops, *room(dice, tops.max()), worth)

@@ -1,43 +1,92 @@
 """Menus as nodes, so that those with options in common share the work of comparing them.
 
-A node is the better of two *slots*. A slot is an option, as its place in a pass's table counted
-from the row of the total before it; or it is -j, for an earlier node j. Node 0 is not used.
+A node is the better of two *slots*, which are entries of a pass's table counted from the row in
+hand. An option's slot lies ahead, at its points and its pool. A *shared* node is kept in a negative
+slot for as long as others need it, and each menu ends as one node of its own.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.core.estimate import Integers
 from analysis.zilch.turn.pools import Menus
 
 _CLOSE = 0.7  # a round takes the pairs that are at least this share as common as the commonest
+GROUP = 512  # menus. Their shared nodes are worked out just before them, and so are still in cache
 
 
 class Nodes(NamedTuple):
-    """The shared maxima, and then one node for each menu."""
+    """In the order of their evaluation."""
 
-    first: Integers
-    second: Integers
-    shared: int  # how many come before the menus
+    first: NDArray[np.int32]  # [node]: a slot
+    second: NDArray[np.int32]
+    kept_in: NDArray[np.int32]  # [node]: a negative slot, or 0 for a menu. Menus keep their order
+    groups: Integers  # [group, 3]: where its shared nodes start, where its menus do, and their end
+    group_ends: Integers  # [pool]: where its groups end
 
 
 def share_maxima(menus: Menus) -> Nodes:
-    """Replace the commonest pairs of slots by nodes, until no menu has more than two."""
+    shared, last_pairs = _pair_off(menus)
+    order: list[tuple[int, int, int]] = []  # a node's name, and those of its two slots
+    groups, group_ends, made = [], [], set()
+    for pool in range(len(menus.size)):
+        of_pool = last_pairs[menus.thrown == pool].tolist()
+        for first in range(0, len(of_pool), GROUP):
+            group, start = of_pool[first : first + GROUP], len(order)
+            needed = _needed([name for pair in group for name in pair], shared, made)
+            order += [(name, *shared[name]) for name in sorted(needed, reverse=True)]
+            order += [(0, *pair) for pair in group]
+            groups.append([start, start + len(needed), len(order)])
+        group_ends.append(len(groups))
+    kept_in, first_slot, second_slot = np.array(_find_slots(order), dtype=np.int32).T.copy()
+    return Nodes(first_slot, second_slot, kept_in, np.array(groups), np.array(group_ends))
+
+
+def _needed(names: list[int], shared: dict[int, tuple[int, int]], made: set[int]) -> list[int]:
+    """The shared nodes that lie behind these names and are not yet `made`; they are now."""
+    found = []
+    while names:
+        if (name := names.pop()) < 0 and name not in made:
+            made.add(name)
+            found.append(name)
+            names += shared[name]
+    return found
+
+
+def _find_slots(order: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    """Put slots for the names of shared nodes, reusing each as soon as its node is done with."""
+    last_use = {name: at for at, (_, *pair) in enumerate(order) for name in pair}
+    slot_of: dict[int, int] = {}
+    vacant, found = list(range(-len(order), 0)), []
+    for at, (name, one, other) in enumerate(order):
+        slots = slot_of.get(one, one), slot_of.get(other, other)
+        vacant += [slot_of[used] for used in (one, other) if used < 0 and last_use[used] == at]
+        if name:
+            slot_of[name] = vacant.pop()
+        found.append((slot_of.get(name, 0), *slots))
+    return found
+
+
+def _pair_off(menus: Menus) -> tuple[dict[int, tuple[int, int]], Integers]:
+    """Replace the commonest pairs of slots by nodes, until no menu has more than two.
+
+    Returns the shared nodes, named -1, -2, …, and the two that are left of each menu.
+    """
     slots, owner = _options(menus)
-    numbers = {(0, 0): 0}
+    names: dict[tuple[int, int], int] = {}
     while np.bincount(owner).max() > 2:
         left, right = _pairs_within_menus(owner)
         chosen = _commonest(slots, left, right)
         left, right = left[chosen], right[chosen]
         pairs = np.sort([slots[left], slots[right]], axis=0).tolist()
-        slots[left] = [-numbers.setdefault(pair, len(numbers)) for pair in zip(*pairs, strict=True)]
+        slots[left] = [names.setdefault(pair, -1 - len(names)) for pair in zip(*pairs, strict=True)]
         slots, owner = np.delete(slots, right), np.delete(owner, right)
     lengths = np.bincount(owner)
     ends = np.cumsum(lengths)
     last_pairs = np.stack([slots[ends - lengths], slots[ends - 1]], axis=1)
-    first, second = np.concatenate([list(numbers), last_pairs]).T.copy()
-    return Nodes(first, second, len(numbers))
+    return {name: pair for pair, name in names.items()}, last_pairs
 
 
 def _options(menus: Menus) -> tuple[Integers, Integers]:

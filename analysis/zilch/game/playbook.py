@@ -73,7 +73,8 @@ class Playbook(ABC):
         from analysis.zilch.game.lanes import dice_of, tabulate
 
         prizes = self._prizes(positions, np.arange(tops.max() + self._longest))
-        tabulate(dice_of(self.board), prizes, self.after_zilch(positions), tops, worth)
+        prizes[:, 0] = self.after_zilch(positions)
+        tabulate(dice_of(self.board), prizes, tops, worth)
 
     def _look_up(self, positions: Integers, tops: Integers) -> Integers:
         """Where each position's turn starts in `_kept`, having rebuilt those that are not there."""

@@ -15,19 +15,18 @@ def points_up_to_target(rules: Rules, menus: Menus) -> Floats:
 
     sets, prizes = menus.chance.shape[1], capped_prizes(rules)
     top, table = len(prizes) - 1, Pools(rules, menus)
-    totals = np.arange(top + menus.longest)
-    banking = prizes.take(totals, mode="clip")
-    banking[totals < max(1, rules.steps_to(rules.min_bank))] = kernels.BARRED
+    banking = prizes.take(np.arange(top + menus.longest), mode="clip")
+    banking[1 : rules.steps_to(rules.min_bank)] = kernels.BARRED
     nodes, escape = share_maxima(menus), _escape(table)
 
     def solve(first: int) -> Floats:
         some = np.arange(first, first + kernels.LANES).clip(max=sets - 1)
         chances = menus.chance.take(some, axis=1), menus.zilch.take(some, axis=1), escape[some]
         dice = lanes.lay_out(table, nodes, *chances)
-        worth, shared = lanes.room(dice, top)
-        worth[:, 0], shared[0] = banking[:, None], 0.0
-        kernels.sweep(dice, worth, top, shared)
-        return worth[0, -1].copy()
+        in_lanes, work = lanes.room(dice, top)
+        in_lanes[:] = banking[:, None]
+        kernels.sweep(dice, in_lanes, top, work)
+        return work[0].copy()
 
     with wavefront.threads() as pool:
         return np.concatenate(list(pool.map(solve, range(0, sets, kernels.LANES))))[:sets]

@@ -21,8 +21,8 @@ from analysis.zilch.game.lanes import dice_of, room
 
 TILE = 12  # anti-diagonals: long enough that handing a tile to a thread costs little
 
-Solver = Callable[[Integers, tuple[Floats, Floats], Floats], float | None]
-"""Solves a tile, given its blocks, a table for each seat, and room for the shared maxima."""
+Solver = Callable[[Integers, Floats, Floats], float | None]
+"""Solves a tile, given its blocks, and room for two passes' prizes and for their work."""
 
 
 @contextmanager
@@ -70,10 +70,10 @@ class Wavefront:
 
         def task(blocks: Integers, needs: list[Future[float]]) -> float:
             rooms = [room(seat.dice, top) for seat, top in zip(self.seats, self._tops, strict=True)]
-            tables, shared = zip(*rooms, strict=True)
+            prizes, work = (max(arrays, key=len) for arrays in zip(*rooms, strict=True))
             for earlier in needs:
                 earlier.result()
-            return solve(blocks, tables, max(shared, key=len)) or 0.0
+            return solve(blocks, np.stack([prizes, prizes]), work) or 0.0
 
         with threads() as pool:
             tasks: dict[tuple[int, int], Future[float]] = {}
