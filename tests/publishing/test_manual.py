@@ -3,14 +3,18 @@
 import doctest
 import json
 import re
+import shlex
+from itertools import pairwise
 
 import pytest
 from harness import ROOT
 
 from analysis import zilch
 from analysis.draw_two import load_deck
-from analysis.runner import catalog
+from analysis.runner import catalog, cli
 from analysis.runner.sweep_table import read_rows
+
+MANUAL = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
 
 
 def page(name):
@@ -28,7 +32,8 @@ def test_the_python_examples():
 
 
 def test_the_rules_file_loads_and_every_setting_is_described(saved):
-    (text,) = examples("docs/rules-files.md", "toml")
+    text, mixed = examples("docs/rules-files.md", "toml")
+    assert zilch.load_rules(saved("mixed.toml", mixed)).dice == 6
     assert zilch.best_score(zilch.load_rules(saved("house.toml", text)), "222215") == 550
     names = {*zilch.Rules.model_fields, *zilch.bundled_rules()} - {"score"}
     assert [name for name in names if f"`{name}`" not in page("docs/rules-files.md")] == []
@@ -38,6 +43,19 @@ def test_the_typed_deck_list_loads(saved):
     (text,) = examples("docs/deck-lists.md", "text")
     deck = load_deck(saved("mine.txt", text))
     assert (deck.size, deck.tags, deck.warnings) == (20, ["Removal", "Spells", "Lands"], ())
+
+
+def test_the_commands_name_real_flags_notebooks_and_parameters():
+    script = "".join(text for name in MANUAL for text in examples(name, "sh"))
+    commands = re.findall(r"(?m)^odds (?!--version).*", script.replace("\\\n", " "))
+    assert commands
+    for command in commands:
+        words = shlex.split(command, comments=True)[1:]
+        cli._parser().parse_args(words)
+        parameters = [word for flag, word in pairwise(words) if flag == "-p"]
+        if words[0] in ("run", "sweep") and not words[1].endswith(".ipynb"):
+            notebook = catalog.load(words[1])
+            assert [word for word in parameters if not notebook.named(word)] == [], command
 
 
 def test_the_example_sweeps_are_valid():
