@@ -16,7 +16,8 @@ One with parameters called `my_zilches` or `their_zilches` is also told those ru
 """
 
 
-def _seated(player: Player) -> TablePlayer:
+def seated(player: Player) -> TablePlayer:
+    """A player of two, as `play_games` takes them."""
     wanted = inspect.signature(player).parameters
 
     def at_the_table(scores: Integers, zilches: Integers) -> Policy:
@@ -39,4 +40,7 @@ def simulate_games(
     The first player holds the dice of `rules`. So does the second, or else `their_dice_set`.
     """
     seats = [rules, opposite(rules, their_dice_set)]
-    return play_games(seats, [_seated(first), _seated(second)], games, seed).shares[0]
+    return play_games(seats, [seated(first), seated(second)], games, seed).shares[0]
+
+
+_seated = seated
