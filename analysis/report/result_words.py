@@ -32,7 +32,7 @@ LABELS = {
     # zilch_table and ship_captain_crew_strategy
     "seat_shares": "Share of the wins, for each seat in order",
     "mean_rounds": "Mean number of rounds begun",
-    "mean_rounds_simulated": "Simulated mean number of rounds begun",
+    "mean_rounds_simulated": "Simulated rounds begun, with any penalty and final round",
     "mean_turns": "Mean number of turns at the whole table",
     "mean_turns_alone": "Mean turns for one player to reach the target",
     "p_comeback": "Chance that the first to reach half the target loses",

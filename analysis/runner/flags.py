@@ -1,6 +1,7 @@
 """Reading the command line: no flag is given twice in silence, and bad usage is one message."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
@@ -23,6 +24,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.register("action", None, _Once)
+        self._negative_number_matcher = re.compile(r"-\d")  # or -1,000 is taken for a flag
 
     def error(self, message: str) -> NoReturn:
         if message.startswith(("unrecognized arguments", "argument -p")):

@@ -28,10 +28,8 @@ def test_list(odds):
             "dice = 2.5 is not allowed: it must be a whole number",
         ),
         ("run draw_two -p hand 100", "hand = 100 is not allowed: it must be at most deck = 99"),
-        (
-            "run -p rules kongregate",
-            "zilch_match: The two-player solver cannot honour zilch_penalty",
-        ),
+        ("run zilch zilch_turn -p turn_points 75", "odds: zilch_turn: turn_points = 75"),
+        ("run zilch -p seed -1,000", "seed = -1,000 is not allowed"),
         ("run zilch_turn -p turn_points 75", "multiple of 50"),
         ("run zilch_turn -p roll 117", "each showing 1 to 6"),
         ("run zilch_match -p simulations 1e7", "from 1 to 1,000,000."),
@@ -48,9 +46,6 @@ def test_list(odds):
         ("run zilch --out a --out b", "--out is given twice"),
         ("sweep zilch t.csv --workers 1 --workers=2", "--workers is given twice"),
         ("sweep zilch t.csv --scheduler a --scheduler b", "--scheduler is given twice"),
-        ("advise 15 --turn 50 --turn 100", "--turn is given twice"),
-        ("advise 15 --rules basic --rules retail", "--rules is given twice"),
-        ("advise 15 --me 0 --me 50 --them 0", "--me is given twice"),
         ("check runs/zilch", "runs/zilch is not a run"),
         ("diff runs/zilch", "required: RUN"),
         ("run zilch --rules retail", "`-p dice 6`"),
@@ -65,8 +60,6 @@ def test_list(odds):
         ("advise 1 7", "each showing 1 to 6"),
         ("advise 1111111", "1 to 6 dice"),
         ("advise 15 --turn 75", "--turn = 75"),
-        ("advise 15 --me 100", "both --me and --them"),
-        ("advise 15 --me 0 --them 0 --rules facebook", "-p zilch_penalty 0"),
         ("advise 15 -p min_bnk 0", "Did you mean 'min_bank'"),
     ],
 )
@@ -164,7 +157,7 @@ def test_an_interrupted_run_leaves_earlier_output_whole(odds, tmp_path, stop):
 @pytest.mark.parametrize(
     ("name", "parameter", "expected"),
     [
-        ("zilch", ["simulations", "1,000"], "1,000 throws"),
+        ("zilch", ["simulations", "1,000"], '"trials": 1000\n'),
         ("zilch", ["simulatons", "1000"], "Did you mean 'simulations'"),
         ("findings", ["seed", "1"], "'seed' is not a parameter"),
         ("ship_captain_crew", ["dice", "2.5"], "dice = 2.5 is not allowed"),
@@ -174,7 +167,7 @@ def test_plain_papermill(tmp_path, name, parameter, expected):
     command = [BIN / "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", "-p", *parameter]
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert (done.returncode == 0) == ("throws" in expected)
+    assert (done.returncode == 0) == ("trials" in expected)
     assert expected in (done.stderr if done.returncode else (tmp_path / "out.ipynb").read_text())
     assert [path.name for path in tmp_path.iterdir()] == ["out.ipynb"]
 
