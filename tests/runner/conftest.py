@@ -27,9 +27,3 @@ def small_zilch():
         return path
 
     return write
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path_factory, monkeypatch):
-    """`odds advise` keeps its solutions, and must not keep them in the real cache folder."""
-    monkeypatch.setenv("ODDS_CACHE", str(tmp_path_factory.mktemp("cache")))
