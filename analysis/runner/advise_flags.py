@@ -4,16 +4,13 @@ from collections.abc import Callable
 
 
 def add_flags(add: Callable[..., object]) -> None:
-    def flag(name: str, metavar: str, purpose: str) -> None:
-        """Every use of a flag is gathered, so that a second never silently replaces the first."""
-        add(name, action="append", default=[], metavar=metavar, help=purpose)
-
+    each = {"action": "append", "default": []}  # given once for each opponent
     add("roll", nargs="+", metavar="ROLL", help="1 1 5 2 3 3, or 115233; of a mixed set, odd:1 5")
-    flag("--turn", "N", "points in this turn before the roll")
-    flag("--rules", "R", "a bundled rule set or a rules file (default: article)")
-    flag("--me", "N", "your banked score")
-    flag("--them", "N", "an opponent's score, to play to win: one each, in the order they play")
-    flag("--zilches", "N", "your zilches in a row, where the rules penalise a run")
-    flag("--their-zilches", "N", "the same for each opponent")
-    flag("--their-dice", "SET", "an opponent's dice, as in odd,odd,fair (default: like yours)")
+    add("--turn", default="0", metavar="N", help="points in this turn before the roll")
+    add("--rules", default="article", metavar="R", help="a bundled rule set or a rules file")
+    add("--me", metavar="N", help="your banked score")
+    add("--them", metavar="N", help="each opponent's score, in the order they play next", **each)
+    add("--zilches", metavar="N", help="your zilches in a row, where the rules penalise a run")
+    add("--their-zilches", metavar="N", help="the same for each opponent", **each)
+    add("--their-dice", metavar="SET", help="an opponent's dice, as in odd,odd,fair", **each)
     add("--exact", action="store_true", help="solve a game of three exactly, which takes a while")

@@ -36,13 +36,13 @@ def read_question(args: Namespace, overrides: Mapping[str, Any]) -> Question:
         their_dice.append(settings.pop("their_dice_set"))
     if "rules" in settings:
         raise InputError(f"Choose the rules with --rules {settings['rules']}.")
-    rules = load_rules(_once("--rules", args.rules, "article"), **settings)
+    rules = load_rules(args.rules, **settings)
     roll = as_roll(rules, " ".join(part.strip(",") for part in args.roll))
-    held = _whole("--turn", _once("--turn", args.turn, "0"), 0, MAX_POINTS)
+    held = _whole("--turn", args.turn, 0, MAX_POINTS)
     rules.steps(held, "--turn")
 
     _check_opponents(args, their_dice)
-    me = _score(rules, "--me", _once("--me", args.me)) if args.me else None
+    me = None if args.me is None else _score(rules, "--me", args.me)
     scores = [_score(rules, "--them", score) for score in args.them]
     if len(their_dice) == 1:
         their_dice *= len(scores)
@@ -51,14 +51,14 @@ def read_question(args: Namespace, overrides: Mapping[str, Any]) -> Question:
         Opponent(opposite(rules, names), score) for names, score in zip(sets, scores, strict=True)
     ]
 
-    zilches = _run(rules, "--zilches", _once("--zilches", args.zilches)) if args.zilches else None
+    zilches = None if args.zilches is None else _run(rules, "--zilches", args.zilches)
     runs = _for_each("--their-zilches", args.their_zilches, len(scores), "0")
     their_zilches = [_run(rules, "--their-zilches", run) for run in runs]
     return Question(rules, roll, held, me, opponents, zilches, their_zilches, args.exact)
 
 
 def _check_opponents(args: Namespace, their_dice: list[str]) -> None:
-    if args.them and not args.me:
+    if args.them and args.me is None:
         raise InputError("Give your own score too: both --me and --them.")
     if len(args.them) >= MAX_PLAYERS:
         raise InputError(f"--them can be given at most {MAX_PLAYERS - 1} times.")
@@ -75,12 +75,6 @@ def _check_opponents(args: Namespace, their_dice: list[str]) -> None:
             f"--exact solves a game against one or two opponents, and there are {len(args.them)}. "
             "Leave it out for an approximation."
         )
-
-
-def _once(flag: str, values: list[str], default: str = "") -> str:
-    if len(values) > 1:
-        raise InputError(f"{flag} is given {len(values)} times. Give it once.")
-    return values[0] if values else default
 
 
 def _for_each(flag: str, values: list[str], opponents: int, default: Any) -> list[Any]:

@@ -70,9 +70,10 @@ def test_a_turn_without_bound_counts_points_up_to_the_target(advise):
 
 
 def test_one_opponent_with_the_penalty_and_negative_scores(advise):
-    match = zilch.solve_match(zilch.load_rules("facebook", target=1000))
+    match = zilch.solve_match(zilch.load_rules("facebook", target=500, lowest_score=-600))
     position = "--me -500 --them -100 --zilches 2 --their-zilches 1"
-    _, choices = advise(f"1 2 --turn 200 --rules facebook -p target 1000 {position}")
+    rules = "--rules facebook -p target 500 -p lowest_score -600"
+    _, choices = advise(f"1 2 --turn 200 {rules} {position}")
     assert 1 - match.win_probability(-100, -200, 1, 0) == chance(choices, "bank 300")
 
 
@@ -85,11 +86,11 @@ def test_one_opponent_with_other_dice(advise, flag):
 
 
 def test_two_opponents_exactly_and_as_racers(advise):
-    game = zilch.solve_three_players(zilch.load_rules(target=2000))
-    command = f"1 2 --turn 400 {SHORT} --me 200 --them 500 --them 1500"
+    game = zilch.solve_three_players(zilch.load_rules(target=1200))
+    command = "1 2 --turn 400 -p target 1200 --me 200 --them 500 --them 800"
     notes, exact = advise(f"{command} --exact")
-    assert "they have 500 and 1,500" in notes and "approximation" not in notes
-    truth = game.win_probabilities(500, 1500, 700)[2]
+    assert "they have 500 and 800" in notes and "approximation" not in notes
+    truth = game.win_probabilities(500, 800, 700)[2]
     assert truth == chance(exact, "bank")
     notes, rough = advise(command)
     assert "approximation" in notes
@@ -119,9 +120,6 @@ def test_the_approximation_says_what_it_leaves_out(advise):
     ("flags", "message"),
     [
         ("--them 0", "both --me and --them"),
-        ("--me 0 --me 50", "--me is given 2 times"),
-        ("--turn 0 --turn 50", "--turn is given 2 times"),
-        ("--rules basic --rules retail", "--rules is given 2 times"),
         ("--me 10000", "the game is over"),
         ("--me 0 --them 0 --them 10000", "the game is over"),
         ("--me 75", "a multiple of 50"),

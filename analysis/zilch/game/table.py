@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from typing import NoReturn
 
 import numpy as np
+from tqdm import tqdm
 
 from analysis.core.estimate import Estimate, Floats, Integers, Sample, Seed, batches
-from analysis.core.progress import progress
 from analysis.zilch.rules import Rules
 from analysis.zilch.turn.policy import Policy
 from analysis.zilch.turn.simulate import play_turns
@@ -19,7 +21,8 @@ Both are [player, game]: first the player about to roll, then the others in orde
 """
 
 BATCH = 2_500  # games played side by side
-MANY_GAMES = 50_000
+_MANY_TURNS = 1_500_000  # in all games together: about five seconds
+_LONG_GAME = 400  # turns, each of which takes its time however few games are left
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,26 @@ class Games:
         return f"<{self.turns.trials:,} games: the seats won {shares}>"
 
 
+class _Bar:
+    """Counts finished games. It appears once the work proves long: by turns, not by the clock."""
+
+    def __init__(self, games: int) -> None:
+        self._games, self._ended, self._turns = games, 0, 0
+        self._shown: tqdm[NoReturn] | None = None
+
+    def after_turn(self, games: int, ended: int, at: int) -> None:
+        self._turns += games
+        self._ended += ended
+        if self._shown is not None:
+            self._shown.update(ended)
+        elif self._turns > _MANY_TURNS or at > _LONG_GAME:
+            self._shown = tqdm(desc="Games", total=self._games, initial=self._ended, leave=False)
+
+    def close(self) -> None:
+        if self._shown is not None:
+            self._shown.close()
+
+
 def play_games(
     seats: Sequence[Rules],
     players: Sequence[TablePlayer],
@@ -56,11 +79,12 @@ def play_games(
     start = np.array(head_starts or [0] * len(seats), dtype=np.int64)
     wins, comebacks = np.zeros(len(seats)), 0.0
     lengths: Counter[int] = Counter()
-    for size in progress(list(batches(games, batch)), "Games", long=games >= MANY_GAMES):
-        won, turns, leader = _play(seats, players, np.tile(start[:, None], size), rng)
-        wins += won.sum(axis=1)
-        comebacks += float(size - won[leader, np.arange(size)].sum())
-        lengths.update(turns.tolist())
+    with closing(_Bar(games)) as bar:
+        for size in batches(games, batch):
+            won, turns, leader = _play(seats, players, np.tile(start[:, None], size), rng, bar)
+            wins += won.sum(axis=1)
+            comebacks += float(size - won[leader, np.arange(size)].sum())
+            lengths.update(turns.tolist())
     shares = [Estimate(float(won), games) for won in wins]
     return Games(shares, Sample(dict(sorted(lengths.items()))), Estimate(comebacks, games))
 
@@ -70,6 +94,7 @@ def _play(
     players: Sequence[TablePlayer],
     scores: Integers,
     rng: np.random.Generator,
+    bar: _Bar,
 ) -> tuple[Floats, Integers, Integers]:
     """Each seat's share of each game, the turns that it took, and who was first to half way."""
     rules, games = seats[0], scores.shape[1]
@@ -90,6 +115,7 @@ def _play(
         order = np.roll(order, -1)
         # A final round ends when the dice come back to the player who began it.
         deciding = scores[order[0], live] if final_round else after
+        bar.after_turn(len(live), ended=int((deciding >= rules.target).sum()), at=turns[live[0]])
         live = live[deciding < rules.target]
     on_top = scores == scores.max(axis=0)
     return on_top / on_top.sum(axis=0), turns, leader

@@ -9,7 +9,7 @@ from analysis.zilch.turn.horizon import survival
 from analysis.zilch.turn.outcome import evaluate
 
 USUAL_TURNS = 150  # of all the players together: a game of up to this many is simulated in full
-MOST_TURNS = 2_000  # and one of more is not simulated
+MOST_TURNS = 600  # and one of more is not simulated
 
 
 @lru_cache(maxsize=8)
