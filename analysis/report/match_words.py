@@ -7,7 +7,6 @@ from analysis.report.words import by_sign, count, dice, faces, listing, number, 
 from analysis.report.zilch_words import advise_command, dice_words, points
 from analysis.zilch import Rules
 from analysis.zilch.game.match import Match
-from analysis.zilch.game.seats import opposite
 from analysis.zilch.game.table_habits import BY_CARD
 from analysis.zilch.parameters import MatchParameters
 from analysis.zilch.rolls import Roll
@@ -16,8 +15,8 @@ from analysis.zilch.turn.capped import CappedTurn
 
 
 def their_dice(params: MatchParameters) -> str:
-    theirs = opposite(params.house_rules, params.their_dice_set)
-    if theirs is params.house_rules:
+    mine, theirs = params.seats()
+    if theirs is mine:
         return ""
     return f"Those are your dice. Your opponent holds {plain(dice_words(theirs))}."
 
@@ -73,23 +72,38 @@ def first_player(match: Match) -> str:
     )
 
 
-def standing_advice(bank_at: Mapping[str, Sequence[int | None]]) -> str:
-    """What to do when far behind and far ahead, from the banking totals in each standing."""
-    behind, level, ahead = bank_at.values()
-    known = [at for at in range(len(level)) if None not in (behind[at], level[at], ahead[at])]
-    differing = [at for at in known if len({behind[at], level[at], ahead[at]}) > 1]
-    if not differing:
-        return "Far behind or far ahead, wherever you bank at all, bank as you would when level."
-    at = min(differing, key=lambda at: abs(at + 1 - 0.6 * len(level)))
+def standing(me: int, them: int) -> str:
+    return f"On {me:,} against {them:,}"
 
-    def advice(total: int | None) -> str:
-        change = (total or 0) - (level[at] or 0)
+
+def standing_advice(rules: Rules, bank_at: Mapping[tuple[int, int], Sequence[int | None]]) -> str:
+    """What to do, from the banking totals at scores that are far behind, level and far ahead."""
+    if len(bank_at) < 3:
+        return "This game is too short for anyone to be far behind or far ahead."
+    to_go = [rules.target - me for me, _ in bank_at]
+    by_dice = {
+        left: [total or 0 for total in totals]
+        for left, totals in enumerate(zip(*bank_at.values(), strict=True), start=1)
+        if None not in totals and len(set(totals)) > 1
+    }
+    if not by_dice:
+        return "Far behind or far ahead, wherever you bank at all, bank as you would when level."
+
+    def all_the_way(left: int) -> list[bool]:
+        return [total >= needed for total, needed in zip(by_dice[left], to_go, strict=True)]
+
+    left = min(by_dice, key=lambda left: (sum(all_the_way(left)), abs(left - 0.6 * rules.dice)))
+    behind, level, ahead = by_dice[left]
+
+    def advice(standing: int) -> str:
+        if all_the_way(left)[standing]:
+            return "go for the target in one turn"
+        change = by_dice[left][standing] - level
         return by_sign(change, "take more risks", "change nothing", "bank sooner")
 
     return (
-        f"**Far behind, {advice(behind[at])}. Far ahead, {advice(ahead[at])}.** With "
-        f"{dice(at + 1)} left, bank from {behind[at]:,} when far behind, {level[at]:,} when level "
-        f"and {ahead[at]:,} when far ahead."
+        f"**Far behind, {advice(0)}. Far ahead, {advice(2)}.** With {dice(left)} left, bank from "
+        f"{behind:,} when far behind, {level:,} when level and {ahead:,} when far ahead."
     )
 
 

@@ -23,7 +23,7 @@ from analysis.zilch.game.race import check_race
 from analysis.zilch.game.race_table import MAX_PLAYERS
 from analysis.zilch.game.race_variants import check_without_each, for_three, plain_race
 from analysis.zilch.game.seats import opposite
-from analysis.zilch.game.table_length import games_to_play, rough_turns
+from analysis.zilch.game.table_length import games_to_play
 from analysis.zilch.game.three import check_three_players
 from analysis.zilch.rolls import as_roll, read_roll
 from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
@@ -89,13 +89,13 @@ class GameParameters(ThrowParameters):
     lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
 
     @abstractmethod
-    def turns(self) -> float:
-        """About how many turns a game takes, of all the players together."""
+    def seats(self) -> list[Rules]:
+        """Each player's rules."""
 
     @cached_property
     def games(self) -> int:
         """How many games to simulate: `simulations`, or fewer if they are very long."""
-        return games_to_play(self.simulations, self.turns())
+        return games_to_play(self.simulations, self.seats())
 
     @property
     def warnings(self) -> list[str]:
@@ -123,9 +123,8 @@ class MatchParameters(GameParameters):
         me, them = (rules.target * part // 20 // rules.unit * rules.unit for part in (16, 19))
         return me if self.me is None else self.me, them if self.them is None else self.them
 
-    def turns(self) -> float:
-        seats = self.house_rules, opposite(self.house_rules, self.their_dice_set)
-        return 2 * min(map(rough_turns, seats))
+    def seats(self) -> list[Rules]:
+        return [self.house_rules, opposite(self.house_rules, self.their_dice_set)]
 
     @model_validator(mode="after")
     def _can_be_played_out(self) -> Self:
@@ -146,8 +145,8 @@ class TableParameters(GameParameters):
     def rules_for_three(self) -> Rules:
         return for_three(self.house_rules, self.three_target)
 
-    def turns(self) -> float:
-        return self.players * rough_turns(self.house_rules)
+    def seats(self) -> list[Rules]:
+        return [self.house_rules] * self.players
 
     @model_validator(mode="after")
     def _can_be_raced(self) -> Self:

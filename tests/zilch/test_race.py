@@ -16,7 +16,7 @@ from analysis.zilch.game.race import solve_race
 from analysis.zilch.game.race_reply import Opponent, advise_for, against_racers, in_last_turn
 from analysis.zilch.game.race_table import race_table
 from analysis.zilch.game.table import play_games
-from analysis.zilch.game.table_length import games_to_play, least_turns, rough_turns
+from analysis.zilch.game.table_length import games_to_play, least_turns
 from analysis.zilch.turn.pools import pools
 
 COIN = zilch.Rules(dice=1, weights=[1, 1], score={"1": 1}, target=1)
@@ -202,8 +202,10 @@ def test_a_race_past_the_limits_is_refused(changes, message):
 
 
 def test_long_games_are_simulated_less_or_not_at_all():
-    assert games_to_play(10_000, 2 * rough_turns(zilch.load_rules("facebook"))) == 10_000
-    assert games_to_play(10_000, 600) == 2_500
-    assert games_to_play(10_000, 2 * rough_turns(zilch.load_rules(dice=1))) == 0
-    ruinous = zilch.load_rules("facebook", zilch_run=1, zilch_penalty=5000)
-    assert games_to_play(10_000, rough_turns(ruinous)) == 0
+    def games(name, players, **changes):
+        return games_to_play(10_000, [zilch.load_rules(name, **changes)] * players)
+
+    assert games("facebook", 2) == games("article", 8) == 10_000
+    assert 6_000 < games("article", 8, target=20_000) < 7_000
+    assert games("article", 2, dice=1) == games("article", 2, min_bank=5000) == 0
+    assert games("facebook", 2, zilch_run=1, zilch_penalty=5000) == 0

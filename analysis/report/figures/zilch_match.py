@@ -134,9 +134,11 @@ def edge_by_target(
     targets, values = list(chances), list(chances.values())
     title = f"The first player wins {pct(values[0])} of games to {targets[0]:,}"
     if len(targets) > 1:
-        joint = by_sign(values[-1] - values[0], "but", "and", "but only")
+        change = values[-1] - values[0] if pct(values[-1]) != pct(values[0]) else 0
+        joint = by_sign(change, "but", "and", "but only")
         title += f", {joint} {pct(values[-1])} of games to {targets[-1]:,}"
-    figure, axes = canvas(title, _players(rules, theirs), 2.8)
+    aside = "; without the penalty" if rules.zilch_penalty else ""
+    figure, axes = canvas(title, _players(rules, theirs) + aside, 2.8)
     axes.axhline(0.5, color="#999999", linewidth=1)
     marks.exact_line(axes, targets, values)
     axes.set(xlabel="Target", ylabel="The first player wins", xlim=(0, None))

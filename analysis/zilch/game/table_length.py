@@ -1,6 +1,7 @@
 """Roughly how long a game lasts, found without solving it: to refuse or cut short a long one."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 from analysis.zilch.rules import Rules
@@ -9,7 +10,7 @@ from analysis.zilch.turn.horizon import survival
 from analysis.zilch.turn.outcome import evaluate
 
 USUAL_TURNS = 150  # of all the players together: a game of up to this many is simulated in full
-MOST_TURNS = 600  # and one of more is not simulated
+MOST_TURNS = 100  # of each player: a game of more is not simulated
 
 
 @lru_cache(maxsize=8)
@@ -33,8 +34,9 @@ def rough_turns(rules: Rules) -> float:
     return rules.target / gained if gained > 0 else math.inf
 
 
-def games_to_play(wanted: int, turns: float) -> int:
-    """How many games of so many turns to simulate: fewer if they are long, none if very long."""
+def games_to_play(wanted: int, seats: Sequence[Rules]) -> int:
+    """How many games to simulate: fewer if they are long, and none if they are very long."""
+    turns = min(map(rough_turns, set(seats)))
     if turns > MOST_TURNS:
         return 0
-    return min(wanted, math.ceil(wanted * USUAL_TURNS / turns))
+    return min(wanted, math.ceil(wanted * USUAL_TURNS / (turns * len(seats))))
