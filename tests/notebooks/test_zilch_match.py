@@ -2,7 +2,9 @@
 
 import pytest
 
-pytestmark = pytest.mark.slow
+from analysis import zilch
+from analysis.report.match_words import standing_advice
+from analysis.runner import catalog
 
 CASES = {
     "reversed": (
@@ -12,7 +14,7 @@ CASES = {
     ),
     "tie": (
         {"dice": 1, "weights": "1,1", "target": 100, "min_bank": 0},
-        ["**66.67%**", "**50.00%** of games against playing for points", "No head start"],
+        ["**66.67%**", "**50.00%** against playing for points", "No head start"],
         [],
     ),
     "boundary": (
@@ -24,12 +26,52 @@ CASES = {
             "forced_hot_dice": 1,
             "simulations": 1,
         },
-        ["In 1 game", "No head start"],
+        ["too short for anyone", "No head start"],
+        [],
+    ),
+    "two sets and a penalty": (
+        {
+            "rules": "kingdom_come",
+            "target": 500,
+            "dice_set": "weighted,fair,fair",
+            "their_dice_set": "devils_head,fair,fair",
+            "zilch_penalty": 100,
+            "me": -100,
+            "my_zilches": 2,
+        },
+        ["your dice win", "You have −100", "--their-dice", "no strategy card", "simulated games"],
+        ["whoever goes first", "Facebook Farkle, to"],
+    ),
+    "too long to simulate": (
+        {"dice": 1, "target": 1000, "turn_points": 100_000},
+        ["too long to simulate", "wins the game"],
         [],
     ),
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_prose_follows_the_parameters(rerun, case):
     rerun("zilch_match", *CASES[case])
+
+
+@pytest.mark.parametrize("rules", zilch.bundled_rules())
+def test_every_bundled_rule_set_is_accepted(rules):
+    assert catalog.load("zilch_match").checked({"rules": rules}).games == 10_000
+
+
+@pytest.mark.parametrize(
+    ("totals", "words"),
+    [
+        ([900, 600, 500], "Far behind, take more risks. Far ahead, bank sooner."),
+        ([600, 600, 700], "Far behind, change nothing. Far ahead, take more risks."),
+        ([8000, 5000, 3000], "Far ahead, go for the target in one turn."),
+        ([500, 500, 500], "as you would when level"),
+        ([None, 500, 600], "wherever you bank at all"),
+    ],
+)
+def test_the_advice_in_words_follows_the_totals(totals, words):
+    standings = [(2000, 7000), (5000, 5000), (7000, 2000)]
+    bank_at = {scores: [total] for scores, total in zip(standings, totals, strict=True)}
+    assert words in standing_advice(zilch.load_rules(dice=1), bank_at)

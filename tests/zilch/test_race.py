@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from zilch_twins import roll_values, small_rules
 
@@ -18,6 +18,8 @@ from analysis.zilch.game.race_table import race_table
 from analysis.zilch.game.table import play_games
 from analysis.zilch.game.table_length import games_to_play, least_turns
 from analysis.zilch.turn.pools import pools
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 COIN = zilch.Rules(dice=1, weights=[1, 1], score={"1": 1}, target=1)
 
@@ -120,6 +122,16 @@ def test_simulated_racers_agree(name, changes, players):
     assert all(map(lambda seen, due: seen.agrees_with(due), games.shares, table.seat_shares))
     assert games.turns.agrees_with(table.turns)
     assert games.rounds.agrees_with(table.rounds)
+
+
+@settings(max_examples=25)
+@given(small_rules(most_dice=3))
+@example(COIN.changed(target=3))  # rolling on ties with banking, and spreads the turns out more
+@example(COIN.changed(target=3, weights=[1, 0]))  # no turn can fail
+def test_simulated_racers_make_the_moves_of_the_solution(rules):
+    race = quick(rules := rules.changed(ending="first"))
+    games = play_games([rules] * 2, [race.player] * 2, 2000, 1)
+    assert games.turns.agrees_with(race_table(race, 2).turns)
 
 
 def test_a_final_round_gives_everyone_else_one_turn():

@@ -24,7 +24,7 @@ MAX_WORK = 5e9  # scores, times totals in a turn, times options
 LONG_WORK = 3e8  # about five seconds
 MAX_TURNS = 500  # for a racer to finish, on average
 
-_TOLERANCE = 1e-11  # on the mean number of turns, as a share of it
+_TOLERANCE = 1e-10  # on the mean number of turns, as a share of it
 _NEGLIGIBLE = 1e-15
 
 
@@ -142,12 +142,10 @@ def _settle(
     table: Pools, scores: Integers, block: Integers, to_go: Floats, moves: Floats
 ) -> tuple[Floats, float]:
     """Improve the block's rows of `to_go` and `moves` until best play cannot better them."""
-    for attempt in range(50):
+    for _ in range(50):
         prizes, zilch = prizes_from(table.rules, scores, -to_go), -to_go[block]
         rolling = table.play_for(prizes, zilch)
         residual = float(np.abs(1 - rolling[0, -1] + zilch).max())
-        if attempt and residual <= _TOLERANCE * to_go.max():
-            return rolling, residual
 
         banked = banked_totals(table, prizes, zilch, rolling)
         for place, chances in zip(block[::-1], banked.T[::-1], strict=True):
@@ -156,4 +154,7 @@ def _settle(
             p_bank = chances.sum()
             to_go[place] = (1 + moves[place] @ to_go) / p_bank
             moves[place, place] = max(0, 1 - p_bank)
+        # Only now, since ways of playing that tie in the mean can differ in their moves.
+        if residual <= _TOLERANCE * to_go.max():
+            return rolling, residual
     raise ArithmeticError(f"The race did not settle: the residual is {residual:.1e}.")

@@ -7,10 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from analysis.core.estimate import Floats, Integers
+from analysis.core.progress import progress
 from analysis.core.values import refuse
 from analysis.zilch.game.race import Race
 
 MAX_PLAYERS = 8
+
+_NEGLIGIBLE = 1e-15
+_MANY_ROUNDS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +56,8 @@ class RaceTable:
         """The chance that whoever is first to bank half the target goes on to lose."""
         race, seats = self.race, np.arange(len(self.starts))
         short = 2 * race.scores < race.rules.target
-        going, moves = race.still_going[:, short], race.moves[np.ix_(short, short)]
+        rounds = int(np.flatnonzero(self.endings.sum(axis=1) > _NEGLIGIBLE)[-1]) + 1
+        going, moves = race.still_going[: rounds + 1, short], race.moves[np.ix_(short, short)]
         if not short[race.place(self.starts)].all():
             raise refuse("head_starts", list(self.starts), "under half the target, for a comeback")
 
@@ -60,9 +65,9 @@ class RaceTable:
         # target after that round's 0, 1, … successors: each is [later round, seat].
         standing = np.eye(len(moves))[race.place(self.starts)]  # [seat, score]
         before, leader_wins = going @ standing.T, 0.0
-        while before[0].prod() > 1e-15:
+        for left in progress(range(rounds + 1, 1, -1), "Rounds", long=rounds > _MANY_ROUNDS):
             standing = standing @ moves
-            after = going @ standing.T
+            before, after = before[:left], going[:left] @ standing.T
             crosses_and_goes_on = np.vstack([before[:1] - after[:1], before[1:] - after[:-1]])
             crosses_and_finishes = -np.diff(crosses_and_goes_on, axis=0)
             for seat in seats:

@@ -12,7 +12,7 @@ from analysis.zilch.turn.pools import Pools
 SIDE_BY_SIDE = 50  # scores: enough to keep numpy busy, and few enough to have turns of like length
 
 _OPTION_BITS = 20
-_PRECISION = 2.0**42  # options whose worth agrees to one part in this are tied
+_PRECISION = 2.0**38  # options whose worth agrees to one part in this are tied
 
 
 def last_total(rules: Rules, score: int) -> int:
@@ -34,10 +34,12 @@ def banked_totals(table: Pools, prizes: Floats, zilch: Floats, rolling: Floats) 
     """[total, score]: the chance of banking each total, where `rolling` is from `Pools.play_for`.
 
     The last total stands for any higher one. What is missing from 1 is the chance of a zilch.
+    Ties go to more points, and to banking, as in `best_choice`.
     """
     menu, top, lanes = table.menus, len(prizes) - 1, prizes.shape[1]
     banking = np.where(table.may_bank(np.arange(top))[..., None], prizes[:top, None], -np.inf)
-    banks = banking >= rolling[:top] - np.abs(rolling).max() / _PRECISION
+    tie = max(1, np.abs(rolling).max(), np.abs(zilch).max()) / _PRECISION
+    banks = banking >= rolling[:top] - tie
     past_top = np.ones((menu.longest, len(menu.size), 1))  # the chance of getting to bank
     past_top[:, menu.whole_set] = table.escape
     worth = np.concatenate(
@@ -47,7 +49,7 @@ def banked_totals(table: Pools, prizes: Floats, zilch: Floats, rolling: Floats) 
     # Each option is ranked by its worth and then by its number, so a maximum also says which.
     options = menu.points * len(menu.size) + menu.leads_to
     distinct, numbered = np.unique(options, return_inverse=True)
-    ranks = np.rint(worth * (_PRECISION / np.abs(worth).max())).astype(np.int64) << _OPTION_BITS
+    ranks = np.rint(worth / tie).astype(np.int64) << _OPTION_BITS
     ranks = ranks.reshape(-1, lanes)
     numbers = np.arange(len(distinct))[:, None]
 

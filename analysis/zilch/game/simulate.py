@@ -41,6 +41,3 @@ def simulate_games(
     """
     seats = [rules, opposite(rules, their_dice_set)]
     return play_games(seats, [seated(first), seated(second)], games, seed).shares[0]
-
-
-_seated = seated
