@@ -45,6 +45,7 @@ class Notebook:
     name: str
     document: dict[str, Any]  # the notebook's JSON, with no outputs and no injected cell
     notices: tuple[str, ...] = ()  # what to say of edits that were saved in a bundled notebook
+    is_copy: bool = False  # the user's own file
 
     @property
     def original(self) -> str:
@@ -146,7 +147,7 @@ def load(name: str) -> Notebook:
     path = notebook_path(name)
     document = _read(path)
     if name not in entries():
-        return Notebook(path.stem, document)
+        return Notebook(path.stem, document, is_copy=True)
     notices = []
     if trial := published.trial_lines(document):
         notices.append(

@@ -18,6 +18,7 @@ import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
+from papermill.translators import translate_parameters
 
 from analysis.core.errors import InputError, RunError
 from analysis.report.checks import Disagreement
@@ -73,12 +74,17 @@ def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
 def execute(
     notebook: Notebook,
     parameters: Mapping[str, Any],
+    unsaved: Mapping[str, Any] | None = None,
     *,
     folder: Path | None = None,
     env: Mapping[str, str] | None = None,
     progress: bool = False,
 ) -> nbformat.NotebookNode:
-    """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte."""
+    """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte.
+
+    `unsaved` values, such as paths, take the place of `parameters` while it runs, and only then.
+    """
+    values = {name: (unsaved or {}).get(name, value) for name, value in parameters.items()}
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # or a failure is told twice
     started: list[nbformat.NotebookNode] = []  # papermill's copy, which it fills as it goes
     with tempfile.TemporaryDirectory(prefix="odds-") as scratch, closing(BarRelay()) as relay:
@@ -86,7 +92,7 @@ def execute(
             executed = papermill.execute_notebook(
                 nbformat.from_dict(notebook.document),
                 None,
-                parameters=dict(parameters),
+                parameters=values,
                 kernel_name="python3",
                 language="python",
                 progress_bar=progress and {"desc": notebook.name, "leave": False},
@@ -106,8 +112,8 @@ def execute(
         except RuntimeError as error:
             fault = f"failed: {error}"
         else:
-            return _repeatable(executed)
-    partial = notebook_file(_repeatable(started[0])) if started else b""
+            return _repeatable(executed, parameters)
+    partial = notebook_file(_repeatable(started[0], parameters)) if started else b""
     raise NotebookFailed(f"{notebook.name} {fault}", partial)
 
 
@@ -140,8 +146,10 @@ def _refuse_exit(cell: nbformat.NotebookNode, execute_reply: dict[str, Any], **_
         raise RunError(f"{call} was called before the end, in the cell that starts `{start}`.")
 
 
-def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """Drop timings, versions and spent progress bars."""
+def _repeatable(
+    executed: nbformat.NotebookNode, parameters: Mapping[str, Any]
+) -> nbformat.NotebookNode:
+    """Drop timings, versions, paths and spent progress bars."""
     executed.metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -156,6 +164,7 @@ def _repeatable(executed: nbformat.NotebookNode) -> nbformat.NotebookNode:
             cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
         if tags and "injected-parameters" in tags:
             cell.id = "injected-parameters"
+            cell.source = translate_parameters("python3", "python", dict(parameters))
         if cell.cell_type == "code":
             for output in cell.outputs:
                 if output.get("name") == "stderr":

@@ -56,12 +56,16 @@ class Job:
         """Run on the job's own copies of its files, in `folder` or else alone with those copies."""
         defaults = self.notebook.parameters
         changed = {k: v for k, v in self.portable_values.items() if v != defaults[k].default}
+        # A user's own cells may open a file themselves, so a copy gets the path as it was given.
+        paths = {
+            name: self.values[name] for name in self.inputs if folder and self.notebook.is_copy
+        }
         with tempfile.TemporaryDirectory(prefix="odds-inputs-") as copies:
             for file in self.inputs.values():
                 Path(copies, file.name).write_bytes(file.content)
             env = {**(env or {}), "ODDS_INPUTS": copies}
             folder = folder or Path(copies)
-            return execute(self.notebook, changed, folder=folder, env=env, progress=progress)
+            return execute(self.notebook, changed, paths, folder=folder, env=env, progress=progress)
 
     def summary(self, executed: nbformat.NotebookNode) -> dict[str, Any]:
         """What a run's `results.json` holds."""

@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 import pytest
-from harness import ROOT, snapshot
+from harness import ROOT, results, snapshot
 
 from analysis.runner.agreement import gaps
 from analysis.runner.cli import main
@@ -211,3 +211,17 @@ def test_the_documented_nbval_command_checks_a_users_run(odds, saved, tmp_path):
     assert done.returncode == 0, done.stdout
     (away / "runs/zilch/inputs/my rules.toml").write_text(RULES.replace("10", "20"))
     assert nbval().returncode == 1
+
+
+def test_a_copy_can_open_its_own_input_file_and_still_saves_no_path(odds, tmp_path):
+    document = json.loads((ROOT / "notebooks/zilch.ipynb").read_text())
+    (settings,) = [c for c in document["cells"] if "parameters" in c["metadata"].get("tags", [])]
+    source = "from analysis.report import record\nrecord(letters=len(open(rules).read()))"
+    document["cells"] = [settings, settings | {"id": "last", "metadata": {}, "source": source}]
+    (tmp_path / "mine.ipynb").write_text(json.dumps(document))
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private/house.toml").write_text("[score]\n1 = 100")
+
+    assert odds("run", "mine.ipynb", "-p", "rules", "private/house.toml")[0] == 0
+    assert results(tmp_path / "runs/mine") == {"letters": 15}
+    assert "private" not in (tmp_path / "runs/mine/mine.ipynb").read_text()
