@@ -113,12 +113,13 @@ def read_kinds(value: object) -> dict[str, Kind]:
 def _read_kind(name: str, settings: Any) -> Kind:
     if isinstance(settings, Kind):
         return settings
+    hint = "Other settings go above every [table]."
     if not isinstance(settings, dict):
-        raise InputError(f"die: write [die.{name}] on a line of its own, with its weights below.")
+        raise InputError(f"die: if {name} is a die, put its weights under [die.{name}]. {hint}")
     try:
         return Kind(**{column_key(key): value for key, value in settings.items()})
     except InputError as error:
-        raise InputError(f"[die.{name}]: {error} Other settings go above every [table].") from None
+        raise InputError(f"[die.{name}]: {error} {hint}") from None
 
 
 def read_names(value: object) -> tuple[str, ...]:

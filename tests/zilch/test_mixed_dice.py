@@ -142,6 +142,7 @@ def test_a_roll_that_the_set_cannot_show_is_refused(roll, cause):
         ({"wild": "1,2,3,4,5,6"}, "no throw can score"),
         ({"die": {"fair": {}}}, "already defined"),
         ({"die": {"imp": {"wilds": [1]}}}, r"\[die.imp\].*Did you mean 'wild'"),
+        ({"die": {"dice_set": ["odd"]}}, "Other settings go above"),
         ({"lowest_score": 500}, "lowest_score"),
     ],
 )
