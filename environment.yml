@@ -5,7 +5,6 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11,<3.14
   - numpy=2.4.6 # as in requirements.txt: seeded simulations repeat only within one numpy
-  - charset-normalizer>=3.3
   - defusedxml>=0.7
   - distributed>=2025.1
   - filelock>=3.15
