@@ -13,6 +13,7 @@ from analysis.core.estimate import Floats
 from benchmarks import scalar_match
 from benchmarks.measure import faster, heavier, longer, process, timed
 
+UNLIKE = ["heavenly_kingdom", "odd", "devils_head", "lucky", "pie", "fair"]
 SOLVE = "from analysis import zilch; zilch.solve_match(zilch.load_rules(target={}))"
 
 
@@ -38,6 +39,12 @@ def rows() -> Iterator[str]:
     for name, target in ("retail", 10_000), *(("article", n) for n in (2_000, 5_000, 20_000)):
         other = timed(partial(solve, name, target), repeats=3)
         yield longer(f"`{name}` to {target:,}", other.seconds, "the first row", ours.seconds)
+
+    unlike = zilch.load_rules("kingdom_come", dice_set=UNLIKE)
+    theirs = ["heavenly_kingdom", "heavenly_kingdom", "odd", "fair", "fair", "fair"]
+    duel = timed(lambda: zilch.solve_match(unlike, theirs), repeats=2)
+    case = "A duel to 4,000: six unlike dice against three kinds"
+    yield longer(case, duel.seconds, "the first row", ours.seconds)
 
     with tempfile.TemporaryDirectory() as empty:
         env = {"NUMBA_CACHE_DIR": empty}

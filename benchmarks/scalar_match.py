@@ -1,6 +1,6 @@
-"""The baseline of the two-player solver: the same method, one score pair at a time, compiled.
+"""The baselines of the game solvers: compiled too, but one position at a time, on one thread.
 
-It has the same menus and the same tolerance. It knows only the ending "first" with no opening.
+They have the same menus and like tolerances. They know only the ending "first" with no opening.
 """
 
 import numba
@@ -52,8 +52,99 @@ def _solve(menu: Table, least: int, target: int) -> Floats:
     return wins
 
 
-def solve(rules: Rules) -> Floats:
-    """The win chance of every pair of scores, in units."""
+@numba.njit
+def _solve_penalty(menu: Table, least: int, size: int, runs: int, penalty: int) -> Floats:
+    """Plain sweeps, from the largest sum of scores down. Scores count from the lowest."""
+    wins, change = np.full((runs, runs, size, size), 0.5), 1.0
+    while change > 1e-9:
+        change = 0.0
+        for both in range(2 * size - 2, -1, -1):
+            for zilches in range(2 * runs - 2, -1, -1):
+                for mine in range(max(0, zilches - runs + 1), min(zilches, runs - 1) + 1):
+                    theirs = zilches - mine
+                    for me in range(max(0, both - size + 1), min(both, size - 1) + 1):
+                        them, fallen = both - me, me if mine + 1 < runs else max(0, me - penalty)
+                        lost = 1 - wins[theirs, (mine + 1) % runs, them, fallen]
+                        chance = _turn(menu, least, wins[theirs, 0], me, them, lost)
+                        change = max(change, abs(chance - wins[mine, theirs, me, them]))
+                        wins[mine, theirs, me, them] = chance
+    return wins
+
+
+@numba.njit
+def _turn_of_three(menu: Table, least: int, onward: Floats, me: int, lost: Floats) -> Floats:
+    """The chances of the mover and of the next, and that of a zilch.
+
+    `onward[score]` and `lost` are the first two of those after banking, and after a zilch.
+    """
+    starts, points, left, thrown, chance, zilch = menu
+    to_go, width = max(len(onward) - me, least), len(zilch)
+    worth = np.zeros((to_go + points.max(), width, 3))
+    worth[to_go:, :, 0] = 1.0
+    for total in range(to_go - 1, -1, -1):
+        for dice in range(1, width):
+            worth[total, dice, 0], worth[total, dice, 1] = (
+                zilch[dice] * lost[0],
+                zilch[dice] * lost[1],
+            )
+            worth[total, dice, 2] = zilch[dice]
+        for at in range(len(chance)):
+            best, most = 0, -1.0
+            for option in range(starts[at], starts[at + 1]):
+                if worth[total + points[option], left[option], 0] > most:
+                    best, most = option, worth[total + points[option], left[option], 0]
+            for part in range(3):
+                kept = worth[total + points[best], left[best], part]
+                worth[total, thrown[at], part] += chance[at] * kept
+        for dice in range(1, width if total >= least else 0):
+            if onward[me + total, 0] >= worth[total, dice, 0]:
+                worth[total, dice, 0] = onward[me + total, 0]
+                worth[total, dice, 1], worth[total, dice, 2] = onward[me + total, 1], 0.0
+    return worth[0, width - 1]
+
+
+@numba.njit
+def _solve_three(menu: Table, least: int, target: int) -> Floats:
+    """[mover, next, last]: the chances of the last and of the mover. No ring may cycle."""
+    chances = np.full((target, target, target, 2), 1 / 3)
+    for total in range(3 * target - 3, -1, -1):
+        for first in range(min(target - 1, total // 3) + 1):
+            for second in range(first, target):
+                third = total - first - second
+                if third < target and (third > first or third == second == first):
+                    _settle_ring(menu, least, chances, first, second, third)
+    return chances
+
+
+@numba.njit
+def _settle_ring(menu: Table, least: int, chances: Floats, a: int, b: int, c: int) -> None:
+    """Find each member's best reply, follow those round the ring, and repeat until none changes."""
+    ring, plays, change = ((a, b, c), (b, c, a), (c, a, b)), np.empty((3, 3)), 1.0
+    for me, second, third in ring:
+        for part in range(2):
+            chances[me, second, third, part] = chances[
+                min(me + 1, len(chances) - 1), second, third, part
+            ]
+    while change > 1e-11:
+        for member, (me, second, third) in enumerate(ring):
+            lost = chances[second, third, me]
+            mine, following, zilch = _turn_of_three(menu, least, chances[second, third], me, lost)
+            plays[member] = mine - zilch * lost[0], following - zilch * lost[1], zilch
+        old = chances[a, b, c].copy()
+        for _ in range(40):
+            for member in 2, 1, 0:
+                me, second, third = ring[member]
+                mine = plays[member, 0] + plays[member, 2] * chances[second, third, me, 0]
+                following = plays[member, 1] + plays[member, 2] * chances[second, third, me, 1]
+                chances[me, second, third, 0], chances[me, second, third, 1] = (
+                    1 - mine - following,
+                    mine,
+                )
+        change = np.abs(chances[a, b, c] - old).max()
+
+
+def _table(rules: Rules) -> tuple[Table, int]:
+    """The menus, and the least total that may be banked."""
     menu = pools(rules).menus
     options = [
         sorted(set(zip(*pair, strict=True)))
@@ -62,4 +153,21 @@ def solve(rules: Rules) -> Floats:
     starts = np.cumsum([0, *map(len, options)])
     points, left = np.concatenate(options).T.copy()
     table = starts, points, left, menu.thrown, menu.chance, menu.zilch
-    return _solve(table, max(1, rules.steps_to(rules.min_bank)), rules.steps_to(rules.target))
+    return table, max(1, rules.steps_to(rules.min_bank))
+
+
+def solve(rules: Rules) -> Floats:
+    """The win chance of every pair of scores, in units."""
+    return _solve(*_table(rules), rules.steps_to(rules.target))
+
+
+def solve_penalty(rules: Rules) -> Floats:
+    """The same under a penalty, from 0 up and with no zilches in a row."""
+    zero, penalty = -rules.floor // rules.unit, rules.zilch_penalty // rules.unit
+    size = zero + rules.steps_to(rules.target)
+    return _solve_penalty(*_table(rules), size, rules.zilch_run, penalty)[0, 0, zero:, zero:]
+
+
+def solve_three(rules: Rules) -> Floats:
+    """The mover's chance, for every three scores."""
+    return _solve_three(*_table(rules), rules.steps_to(rules.target))[..., 1]

@@ -1,6 +1,7 @@
-import os
+import ast
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from zilch_twins import small_rules, win_chances
 from analysis import zilch
 from analysis.core.errors import InputError
 from analysis.zilch.game import match as match_module
+from analysis.zilch.game import playbook
 from analysis.zilch.turn.horizon import horizon
 
 REFERENCE = [
@@ -95,18 +97,50 @@ def test_with_a_final_round_fewer_points_can_be_better():
     assert (np.diff(banking) < 0).any()
 
 
-def test_the_result_does_not_depend_on_threads():
-    code = (
-        "from analysis import zilch\n"
-        "print(zilch.solve_match(zilch.load_rules(target=4000)).wins.tobytes().hex())"
-    )
-    tables = {
-        subprocess.check_output(
-            [sys.executable, "-c", code], env=os.environ | {"NUMBA_NUM_THREADS": n}
-        )
-        for n in ("1", "5")
-    }
-    assert len(tables) == 1
+def test_the_results_do_not_depend_on_threads(monkeypatch):
+    rules = zilch.load_rules("basic", dice=3, target=2500)
+    penalised = rules.changed(zilch_penalty=100, zilch_run=2, lowest_score=-200)
+    results = set()
+    for threads in 1, 5:
+        monkeypatch.setattr("numba.get_num_threads", lambda threads=threads: threads)
+        games = [
+            zilch.solve_match(rules),
+            zilch.solve_match(penalised, penalised.changed(weights=[2, 1, 1, 1, 1, 1])),
+            zilch.solve_three_players(rules),
+        ]
+        results.add(tuple(game.table.tobytes() for game in games))
+    assert len(results) == 1
+
+
+def test_compiled_code_depends_on_no_other_file_of_ours():
+    """numba's cache would not notice a change there, and would give stale answers."""
+    package = Path(zilch.__file__).parents[1]
+    compiling = [path for path in package.rglob("*.py") if "njit" in path.read_text("utf-8")]
+    assert [path.name for path in compiling] == ["kernels.py"]
+    for node in ast.walk(ast.parse(compiling[0].read_text("utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert "analysis" not in ast.unparse(node) and not getattr(node, "level", 0)
+
+
+def test_a_rivals_outcomes_are_those_of_following_its_policy_from_each_score():
+    rules = zilch.load_rules("retail", dice=4, target=1000, forced_hot_dice=True)
+    opening = rules.changed(min_bank=rules.opening)
+    policies = zilch.solve_turn(rules).policy, zilch.solve_turn(opening).policy
+    rival = zilch.Rival(zilch.solve_match(rules), *policies)
+    for score in 0, 50, 600, 950:
+        policy = rival.player(np.array([score]), np.array([0]))
+        expected = zilch.evaluate(rules if score else opening, policy).distribution
+        found = rival.turn_outcomes()[score // 50]
+        assert [expected.get(50 * at, 0) for at in range(len(found))] == pytest.approx(found)
+
+
+def test_a_player_plays_the_same_when_it_has_no_room_to_remember_turns(monkeypatch):
+    rules, results = zilch.load_rules("basic", dice=3, target=900), []
+    for room in playbook.KEPT_BYTES, 1:
+        monkeypatch.setattr(playbook, "KEPT_BYTES", room)
+        player = zilch.solve_match(rules).player
+        results.append(zilch.simulate_games(rules, player, player, 500, seed=1))
+    assert results[0] == results[1]
 
 
 def test_a_long_solve_shows_progress(monkeypatch, capsys):
@@ -147,3 +181,22 @@ def test_only_the_match_imports_numba():
 
 def test_a_head_start_that_changes_nothing_is_not_called_fairest():
     assert zilch.solve_match(zilch.load_rules(target=500)).fairest_head_start() == 0
+
+
+def test_advice_on_faces_that_the_dice_never_show():
+    match = zilch.solve_match(zilch.load_rules("basic", target=1000, weights=[0, 1, 1, 1, 1, 1]))
+    assert zilch.advise_to_win(match, [1] * 6, 0, 0, 0)[0].wins
+
+
+def test_a_rival_may_use_a_plain_if():
+    def plain(position):
+        return (0, True) if position.total + position.points[0] >= 200 else (0, False)
+
+    match = zilch.solve_match(zilch.load_rules("basic", dice=3, target=500, ending="final_round"))
+    rivals = [
+        zilch.Rival(match, plain),
+        zilch.Rival(match, lambda position: (0, position.total + position.points[0] >= 200)),
+    ]
+    one, other = (zilch.simulate_games(match.rules, r.player, r.player, 100, 1) for r in rivals)
+    assert one == other
+    assert len(set(zilch.head_to_head(match, rivals))) == 1

@@ -5,10 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 from analysis.core.estimate import Floats
+from analysis.zilch.game.board import Board
 from analysis.zilch.game.match import Match
 from analysis.zilch.game.three import ThreePlayers
-from analysis.zilch.rolls import as_roll
+from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
+from analysis.zilch.scoring import best_score
 from analysis.zilch.turn.advice import Choice, ranked
 
 
@@ -22,18 +24,25 @@ def advise_to_win(
     their_zilches: int = 0,
 ) -> list[Choice]:
     """As `advise`, but by the chance of winning from the banked scores `me` and `them`."""
-    rows = match.board.pools.menus.longest + 1
+    thrown = as_roll(match.rules, roll)
+    rows = _rows(match.board, thrown)
     chances = _again(match.roll_chances, me, them, turn_points, rows, my_zilches, their_zilches)
-    return _choices(match.rules, roll, turn_points, me, chances)
+    return _choices(match.rules, thrown, turn_points, me, chances)
 
 
 def advise_three(
     game: ThreePlayers, roll: Iterable[Any] | str, turn_points: int, mine: int, next: int, last: int
 ) -> list[Choice]:
     """As `advise_to_win`, against the two players whose turns come `next` and `last`."""
-    rows = game.playbook.board.pools.menus.longest + 1
+    thrown = as_roll(game.rules, roll)
+    rows = _rows(game.playbook.board, thrown)
     chances = _again(game.roll_chances, mine, next, last, turn_points, rows)
-    return _choices(game.rules, roll, turn_points, mine, chances)
+    return _choices(game.rules, thrown, turn_points, mine, chances)
+
+
+def _rows(board: Board, roll: Roll) -> int:
+    """Totals enough for any roll, even of faces that the dice never show."""
+    return max(board.pools.menus.longest, best_score(board.rules, roll) // board.rules.unit) + 1
 
 
 @lru_cache(maxsize=2)
@@ -42,10 +51,8 @@ def _again(roll_chances: Callable[..., Floats], *position: int) -> Floats:
     return roll_chances(*position)
 
 
-def _choices(
-    rules: Rules, roll: Iterable[Any] | str, held: int, me: int, chances: Floats
-) -> list[Choice]:
+def _choices(rules: Rules, roll: Roll, held: int, me: int, chances: Floats) -> list[Choice]:
     def value(total: int, pool: int) -> float:
         return float(chances[(total - held) // rules.unit, pool])
 
-    return ranked(rules, as_roll(rules, roll), held, me, value)
+    return ranked(rules, roll, held, me, value)

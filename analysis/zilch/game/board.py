@@ -62,7 +62,7 @@ class Board:
         furthest = max(int(self.ladder.units_to(self.ladder.size, 0)), int(self.least[0]))
         if self.rules.mixed:  # so long a table is seldom cut short, and is slow to find
             furthest = int(self.least[0])
-        return survival(self.rules, furthest, 0.0)
+        return survival(self.rules, furthest, CUTOFF_ERROR)
 
     @cached_property
     def reach(self) -> int:
@@ -118,7 +118,8 @@ class Board:
         to_target = self.ladder.size / self.ladder.stride
         totals = self.reach / 2 + to_target / 4 if self.final_round else to_target / 2
         totals = max(min(totals, self.reach), int(self.least[-1]))
-        return totals * len(self.pools.menus.chance)
+        dearer = 3 if self.rules.mixed else 1  # long menus, and too many for the fastest cache
+        return totals * len(self.pools.menus.chance) * dearer
 
     def check_can_bank(self) -> None:
         """Refuse rules under which next to no turn can be banked."""

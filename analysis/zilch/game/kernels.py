@@ -410,7 +410,7 @@ def follow_turns(
 def tabulate(
     dice: Dice, offers: Floats, tops: Integers, prizes: Floats, work: Floats, worth: Floats
 ) -> None:
-    """From its prizes, offers[turn], write each turn's table up to its top into `worth`, in order."""
+    """From its prizes, offers[turn], write each turn's table to its top into `worth`, in order."""
     written, width = 0, len(dice.free)
     for first in range(0, len(tops), LANES):
         top = _highest(tops, first, np.int64(LANES))
@@ -423,7 +423,8 @@ def tabulate(
             for total in range(tops[turn] + 1):
                 row = dice.spare + total * width
                 for pool in range(width):
-                    worth[written + total, pool] = work[row + pool, turn - first]
+                    banks = total == tops[turn] and dice.free[pool]  # as it would in a pass alone
+                    worth[written + total, pool] = work[row + (0 if banks else pool), turn - first]
             worth[written, 0] = BARRED
             written += tops[turn] + 1
 

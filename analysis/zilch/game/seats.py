@@ -22,6 +22,11 @@ def opposite(rules: Rules, their_dice_set: TheirDice) -> Rules:
             theirs = rules.changed(dice_set=their_dice_set)
         except InputError as error:
             raise InputError(f"their_dice_set: {str(error).removeprefix('dice_set: ')}") from None
+        if theirs.dice != rules.dice:
+            raise InputError(
+                f"their_dice_set names {theirs.dice} dice, but you hold {rules.dice}. "
+                "Name each of theirs, the fair ones too."
+            )
     for name in _SHARED:
         if getattr(theirs, name) != getattr(rules, name):
             raise InputError(
