@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def rows() -> Iterator[str]:
     three = "`article` for three", "solve_three_players", "article", "game.deviation_bound"
     for (case, solve, name, result), aim, megabytes in (penalty, 40, 400), (three, 400, 1000):
         plain = zilch.load_rules(name, zilch_penalty=0)
-        two = timed(lambda plain=plain: zilch.solve_match(plain), repeats=9)
+        two = timed(partial(zilch.solve_match, plain), repeats=9)
         run = process(sys.executable, "-c", FULL.format(solve=solve, name=name, result=result))
         seconds, value = map(float, run.output.split())
         assert round(value, 5) == 0.53487 if name == "facebook" else value < 1e-4

@@ -17,6 +17,7 @@ from analysis.zilch.turn.pools import Pools, pools
 
 LEAST_CHANCE_TO_BANK = 1e-5
 CUTOFF_ERROR = 1e-12  # on the win chance, for each turn played
+_FEWEST_MENUS = 30  # a total's other work is about that of so many
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,7 +120,7 @@ class Board:
         totals = self.reach / 2 + to_target / 4 if self.final_round else to_target / 2
         totals = max(min(totals, self.reach), int(self.least[-1]))
         dearer = 3 if self.rules.mixed else 1  # long menus, and too many for the fastest cache
-        return totals * len(self.pools.menus.chance) * dearer
+        return totals * max(len(self.pools.menus.chance), _FEWEST_MENUS) * dearer
 
     def check_can_bank(self) -> None:
         """Refuse rules under which next to no turn can be banked."""

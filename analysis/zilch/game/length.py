@@ -38,4 +38,5 @@ def penalties_to_finish(board: Board) -> float:
 
 def likely_passes(boards: tuple[Board, ...]) -> int:
     """About how many passes settle a game with a penalty: a fit to trials."""
-    return int(5 + 5 * math.sqrt(min(max(map(penalties_to_finish, boards)), 1e6)))
+    penalties = min(max(map(penalties_to_finish, boards)), 1e6)
+    return int(5 + 4 * math.sqrt(penalties) + penalties)

@@ -10,8 +10,9 @@ from analysis.zilch.turn.horizon import Unbounded, check_turn
 
 MAX_STEPS = 2_000  # from the lowest score to the target
 MAX_POSITIONS = 10_000_000
+MAX_ENTRIES = 100_000_000  # the positions, and those of a last turn
 MAX_WORK = 1e12  # positions, times totals in a turn, times menus
-MAX_PENALTIES = 200  # in a game, for a player who takes no care to avoid them
+MAX_PENALTIES = 60  # in a game, for a player who takes no care to avoid them
 WORK_A_SECOND = 1.5e9  # on one core, roughly
 LONG_SECONDS = 8  # of one core: a solve of more shows its progress
 
@@ -44,7 +45,7 @@ def check_match(rules: Rules, their_dice_set: TheirDice = None) -> None:
     _check_positions(boards)
     for board in boards:
         if board.final_round:
-            _check_last_turn(board.rules)
+            _check_last_turn(board)
         board.check_can_bank()
     if _one_pass(boards) <= MAX_WORK and rules.zilch_penalty:
         _check_penalties(boards)
@@ -78,7 +79,8 @@ def _check_positions(boards: tuple[Board, ...]) -> None:
     raise _too_large(rules, why)
 
 
-def _check_last_turn(rules: Rules) -> None:
+def _check_last_turn(board: Board) -> None:
+    rules, ladder = board.rules, board.ladder
     try:
         check_turn(rules)
     except Unbounded as error:
@@ -86,6 +88,9 @@ def _check_last_turn(rules: Rules) -> None:
             f'ending = "final_round" needs a turn that can be followed to its end. {error} '
             'Or set ending to "first".'
         ) from None
+    entries = board.runs**2 * ladder.size * (ladder.size + board.reach * ladder.stride)
+    if entries > MAX_ENTRIES:
+        raise _too_large(rules, f"with its final round it has over {MAX_ENTRIES:,} positions")
 
 
 def _check_penalties(boards: tuple[Board, ...]) -> None:

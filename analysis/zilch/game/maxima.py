@@ -30,14 +30,15 @@ class Nodes(NamedTuple):
 def share_maxima(menus: Menus) -> Nodes:
     shared, last_pairs = _pair_off(menus)
     order: list[tuple[int, int, int]] = []  # a node's name, and those of its two slots
-    groups, group_ends, made = [], [], set()
+    made: set[int] = set()
+    groups, group_ends = [], []
     for pool in range(len(menus.size)):
         of_pool = last_pairs[menus.thrown == pool].tolist()
         for first in range(0, len(of_pool), GROUP):
             group, start = of_pool[first : first + GROUP], len(order)
             needed = _needed([name for pair in group for name in pair], shared, made)
             order += [(name, *shared[name]) for name in sorted(needed, reverse=True)]
-            order += [(0, *pair) for pair in group]
+            order += [(0, one, other) for one, other in group]
             groups.append([start, start + len(needed), len(order)])
         group_ends.append(len(groups))
     kept_in, first_slot, second_slot = np.array(_find_slots(order), dtype=np.int32).T.copy()

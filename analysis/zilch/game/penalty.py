@@ -18,7 +18,7 @@ from analysis.zilch.game.length import likely_passes, penalties_to_finish
 from analysis.zilch.game.wavefront import Wavefront
 
 TOLERANCE = 5e-10  # on the error left in any chance, as estimated from the last changes
-MAX_PASSES = 500
+MAX_PASSES = 1_000
 MEMORY = 8  # how many passes an extrapolation draws on
 ENDGAME = 16  # units short of the target
 

@@ -110,7 +110,8 @@ def _settle(turns: Turns, table: Floats, rings: Integers) -> _Settled:
     table[0][positions], table[1][positions] = chances[..., 0], 1 - chances[..., 2]
     # A player gains again each time that both of the others zilch, and the dice come back.
     comes_back = np.roll(plays[..., 2], 1, axis=1) * np.roll(plays[..., 2], 2, axis=1)
-    gains = (regret.clip(ROUNDING) + CUTOFF_ERROR) / (1 - comes_back)
+    gains = (regret.clip(0) + CUTOFF_ERROR) / (1 - comes_back).clip(ROUNDING)
+    gains = np.minimum(gains, 1 - chances[..., 0])
     return _Settled(float(gains.max()), mixed)
 
 

@@ -18,6 +18,7 @@ from analysis.zilch.turn.policy import Policy
 
 MAX_STEPS = 350  # from 0 to the target; the table takes 16 bytes times the cube of that
 _DEARER = 1.5  # a position of three players, against one of two
+_BOOKKEEPING = 3_000  # the rest of a position's work, in menus
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ def check_three_scores(rules: Rules, mine: int, next: int, last: int) -> Integer
 
 
 def _work(rules: Rules) -> float:
-    return _DEARER * rules.steps_to(rules.target) ** 3 * board_of(rules).work()
+    return rules.steps_to(rules.target) ** 3 * (_DEARER * board_of(rules).work() + _BOOKKEEPING)
 
 
 def three_seconds(rules: Rules) -> float:
