@@ -47,6 +47,15 @@ def more_is_better(lacking: Lacking) -> bool:
     return all(most is None for needs in lacking for _, most in needs)
 
 
+def can_spoil(lacking: Lacking, counts_for: tuple[bool, ...]) -> bool:
+    """Whether a card that counts for those names comes under an upper limit."""
+    return any(
+        counts and most is not None
+        for needs in lacking
+        for (_, most), counts in zip(needs, counts_for, strict=False)  # WON has no names
+    )
+
+
 @_remembered
 def fewest_cards(lacking: Lacking, names_a_card: int) -> int:
     """No fewer cards could meet the goal, if none counts for more than `names_a_card` names."""

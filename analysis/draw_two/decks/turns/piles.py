@@ -6,6 +6,7 @@ masking a kind's bits turns its cards into blanks.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import comb
 
 Pile = int
@@ -51,27 +52,34 @@ def cards(pile: Pile) -> list[int]:
 def deals(pile: Pile, how_many: int) -> list[tuple[Pile, float]]:
     """Each different hand of `how_many` cards from the pile, or all if fewer, with its chance."""
     how_many = min(how_many, size(pile))
-    later = size(pile)  # cards of the kinds still to come
-    hands = [(0, 1)]  # part of a hand, and the ways to get it
-    for kind, count in copies(pile).items():
-        later -= count
-        card, grown = one(kind), []
-        for hand, ways in hands:
-            room = how_many - size(hand)
-            for taken in range(max(0, room - later), min(count, room) + 1):
-                grown.append((hand + taken * card, ways * comb(count, taken)))
-        hands = grown
     all_ways = comb(size(pile), how_many)
-    return [(hand, ways / all_ways) for hand, ways in hands]
+    return [(hand, ways / all_ways) for hand, ways in hands(pile, how_many)]
 
 
-def choices(pile: Pile, how_many: int, *, more_is_better: bool = False) -> list[Pile]:
-    """Each different way to take `how_many` cards from the pile.
+@lru_cache(maxsize=2_000)  # piles that differ in one kind share the hands of all the others
+def hands(pile: Pile, how_many: int) -> list[tuple[Pile, int]]:
+    """Each different hand of just `how_many` cards from the pile, with the ways to get it."""
+    if not how_many:
+        return [(0, 1)]
+    kind, count = copies(pile).popitem()
+    card = one(kind)
+    others = pile - count * card
+    found = []
+    for taken in range(max(0, how_many - size(others)), min(count, how_many) + 1):
+        these, choices = taken * card, comb(count, taken)
+        found += [(hand + these, ways * choices) for hand, ways in hands(others, how_many - taken)]
+    return found
 
-    If `more_is_better`, a blank is never worth taking in place of another card.
+
+@lru_cache(maxsize=10_000)
+def choices(pile: Pile, how_many: int, harmless: int = 0) -> list[Pile]:
+    """Each different way to take `how_many` cards from the pile, or all if fewer.
+
+    A blank is not taken in place of a card of the kinds that the mask `harmless` covers.
     """
-    if more_is_better:
-        blanks = copies(pile).get(BLANK, 0)
-        surplus = max(0, size(pile) - how_many)
-        pile -= min(blanks, surplus) * one(BLANK)
-    return [hand for hand, _ in deals(pile, how_many)]
+    found = []
+    for hand, _ in hands(pile, min(how_many, size(pile))):
+        passes_one_over = (pile - hand) & harmless > FIELD
+        if not (passes_one_over and BLANK in copies(hand)):
+            found.append(hand)
+    return found

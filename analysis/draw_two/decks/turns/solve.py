@@ -6,6 +6,7 @@ library is known only as counts, so no choice can depend on a card before it is 
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import comb
 
 from analysis.draw_two.decks.turns import lacking as goals
 from analysis.draw_two.decks.turns import piles
@@ -56,7 +57,6 @@ class Solver:
         self._next_report = STEPS_A_REPORT
         self._ones = [piles.one(kind) for kind in range(len(kinds))]
         self._nodes: dict[Stage, Node] = {}
-        self._deals: dict[tuple[Pile, int], list[tuple[Pile, float]]] = {}
 
     def node(self, stage: Stage) -> Node:
         stage = self.moves.tidy(stage)
@@ -109,8 +109,7 @@ class Solver:
 
     def choices(self, node: Node, seen: Pile, how_many: int) -> list[Pile]:
         """What is worth weighing when only `how_many` of the cards seen can be kept."""
-        more_is_better = goals.more_is_better(node.stage.lacking)
-        return piles.choices(seen & node.mask, how_many, more_is_better=more_is_better)
+        return piles.choices(seen & node.mask, how_many, self.moves.harmless(node.stage.lacking))
 
     # The four steps of the recursion. Plain loops keep its depth off the C stack.
 
@@ -151,24 +150,18 @@ class Solver:
         return best
 
     def _looking(self, node: Node, library: Pile) -> float:
-        looks = self._looks(library, node.stage.looks)
+        how_many = min(node.stage.looks, piles.size(library))
+        looks = piles.hands(library, how_many)
         self.count(2 * len(looks))
         total = 0.0
-        for seen, likelihood in looks:
+        for seen, ways in looks:
             best, rest = 0.0, library - seen
             for after in node.takes.get(seen) or self._takes(node, seen):
                 chance = after.chance(rest)
                 if chance > best:
                     best = chance
-            total += likelihood * best
-        return total
-
-    def _looks(self, library: Pile, how_many: int) -> list[tuple[Pile, float]]:
-        looks = self._deals.get((library, how_many))
-        if looks is None:
-            looks = self._deals[library, how_many] = piles.deals(library, how_many)
-            self.count(STEPS_A_DEAL * len(looks))
-        return looks
+            total += ways * best
+        return total / comb(piles.size(library), how_many)
 
     def _takes(self, node: Node, seen: Pile) -> list[Node]:
         choices = self.choices(node, seen, node.stage.owed)

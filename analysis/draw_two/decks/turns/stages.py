@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from analysis.draw_two.decks.turns import lacking as goals
+from analysis.draw_two.decks.turns import piles
 from analysis.draw_two.decks.turns.kinds import Kind
 from analysis.draw_two.decks.turns.lacking import Lacking
 
@@ -50,6 +51,7 @@ class Moves:
         self._profit = [kind.gives - kind.cost for kind in kinds]
         self._outlook = cache(self._work_out_outlook)
         self._toward_goal = cache(self._work_out_toward_goal)
+        self.harmless = cache(self._work_out_harmless)
 
     def gain(self, stage: Stage, at: int) -> Stage:
         """Take one card that was owed. A land is played at once if this turn has had none."""
@@ -156,6 +158,11 @@ class Moves:
     def _work_out_toward_goal(self, lacking: Lacking) -> list[int]:
         kinds = enumerate(self.kinds)
         return [at for at, kind in kinds if goals.after(lacking, kind.counts_for) != lacking]
+
+    def _work_out_harmless(self, lacking: Lacking) -> int:
+        """The mask of the kinds that are at least as good to keep as a blank."""
+        kinds = enumerate(self.kinds)
+        return piles.mask(at for at, kind in kinds if not goals.can_spoil(lacking, kind.counts_for))
 
     def _work_out_outlook(
         self, turns: int, budget: int, income: int, lands: int, may_land: bool
