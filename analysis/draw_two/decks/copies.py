@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from statistics import fmean
 
@@ -12,12 +12,13 @@ from analysis.core.values import refuse
 from analysis.draw_two.decks.chains import check_chain
 from analysis.draw_two.decks.goals import goal_odds
 from analysis.draw_two.decks.needs import Goal, Target
-from analysis.draw_two.decks.sets import LONG_SECONDS, check_cost
+from analysis.draw_two.decks.sets import LONG_SECONDS, MAX_SECONDS, check_cost
 from analysis.draw_two.decks.stages import Kind
 from analysis.draw_two.decks.trades import Trades, spread
 from analysis.draw_two.lists.deck import Deck
 
 CURVE_POINTS = 13
+REACHES = 100, 50, 20, 10, 4, 1  # tried in turn, where the whole search would take too long
 CURVES = 5  # as many as one figure can tell apart
 
 
@@ -31,9 +32,10 @@ class Lever:
     name: str
     copies: int  # now
     fewest: int
-    most: int  # with every spare card gone
+    most: int  # with every spare card gone, unless the search is cut short
     _kind: Kind = field(repr=False)
     _trades: Trades = field(repr=False)
+    reach: int | None = None  # the most copies traded either way, if the search is cut short
 
     def chance(self, copies: int) -> Fraction:
         """The chance of the goal with this many copies, every draw card played."""
@@ -65,9 +67,13 @@ class Lever:
     def needed(self, wanted: float) -> int | None:
         """The fewest copies that reach `wanted`; None if no number does.
 
-        If the goal has an upper limit, a larger number may fall short again: see `reaching`.
+        A number below the present one means that the deck reaches `wanted` as it is. So copies
+        to cut, under an upper limit in the goal, are found only by `reaching`.
         """
-        return min(self.reaching(wanted), default=None)
+        counts = self.reaching(wanted)
+        if self.copies in counts:
+            return counts[0]
+        return next((copies for copies in counts if copies > self.copies), None)
 
     def curve(self, up_to: int) -> Exact:
         """The chance at the present number of copies, and at others spread evenly `up_to` some."""
@@ -75,6 +81,10 @@ class Lever:
         counts = sorted({*spread(shown, CURVE_POINTS), self.copies})
         long = len(counts) * self._seconds_each * CURVES > LONG_SECONDS
         return {copies: self.chance(copies) for copies in progress(counts, "Copies", long=long)}
+
+    def _within(self, reach: int) -> "Lever":
+        fewest, most = max(self.fewest, self.copies - reach), min(self.most, self.copies + reach)
+        return replace(self, fewest=fewest, most=most, reach=reach)
 
     @property
     def _counts(self) -> range:
@@ -92,12 +102,12 @@ class Lever:
     @property
     def _seconds_each(self) -> float:
         extras = [copies - self.copies for copies in spread(self._counts, 7)]
-        return fmean(self._trades.seconds(self._kind.draws, extra) for extra in extras)
+        return fmean(self._trades.seconds(self._kind, extra) for extra in extras)
 
     @property
     def _seconds_to_search(self) -> float:
         counts = len(self._counts)
-        tries = counts if self._more_can_hurt else counts.bit_length() + 3
+        tries = counts if self._more_can_hurt else min(counts, counts.bit_length() + 3)
         return tries * self._seconds_each
 
 
@@ -105,6 +115,7 @@ def levers(deck: Deck, goal: Goal, hand: int) -> list[Lever]:
     """One lever for each name in the goal, then one for each other draw card.
 
     A further copy of a tag is a new card with only the draws and names that all its cards share.
+    Where trying every number of copies would take too long, each lever has a `reach`.
     """
     check_chain(deck.size, hand, {}, None)
     odds = goal_odds(deck, goal)
@@ -117,8 +128,7 @@ def levers(deck: Deck, goal: Goal, hand: int) -> list[Lever]:
         removable = min(copies, odds.kinds.get(kinds[name], 0))
         fewest, most = copies - removable, copies + odds.spare
         found.append(Lever(name, copies, fewest, most, kinds[name], trades))
-    _check_cost(found, trades)
-    return found
+    return _affordable(found, trades)
 
 
 def copies_reaching(some: Sequence[Lever], wanted: float) -> dict[str, list[int]]:
@@ -151,8 +161,18 @@ def _search_seconds(some: Sequence[Lever]) -> float:
     return sum(lever._seconds_to_search for lever in _one_of_each_kind(some))
 
 
-def _check_cost(some: Sequence[Lever], trades: Trades) -> None:
-    """Refuse at once what would take too long: the count, a search of each lever, and curves."""
-    slowest = sorted(lever._seconds_each for lever in _one_of_each_kind(some))[-CURVES:]
-    seconds = trades.counter.cost.seconds + _search_seconds(some) + CURVE_POINTS * sum(slowest)
-    check_cost(seconds, trades.memory, "try with other numbers of copies")
+def _seconds_in_all(some: Sequence[Lever], trades: Trades) -> float:
+    """The count, a search of each lever, and the slowest curves."""
+    kinds = _one_of_each_kind(some)
+    curves = sorted(min(CURVE_POINTS, len(lever._counts)) * lever._seconds_each for lever in kinds)
+    return trades.counter.cost.seconds + _search_seconds(some) + sum(curves[-CURVES:])
+
+
+def _affordable(whole: list[Lever], trades: Trades) -> list[Lever]:
+    """The levers, with as long a search as there is time for. Refuses if there is time for none."""
+    some = whole
+    for reach in REACHES:
+        if _seconds_in_all(some, trades) > MAX_SECONDS:
+            some = [lever._within(reach) for lever in whole]
+    check_cost(_seconds_in_all(some, trades), trades.memory, "try with other numbers of copies")
+    return some

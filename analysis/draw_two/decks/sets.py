@@ -14,7 +14,7 @@ from analysis.core.progress import progress
 from analysis.draw_two.decks.stages import Names, Plan, Stage, Step, too_large
 
 LONG_SECONDS = 5
-MAX_SECONDS = 90
+MAX_SECONDS = 120
 MAX_BYTES = 10**9
 
 # The cost of one shift and addition, as measured on a slow laptop.

@@ -3,24 +3,28 @@
 One count of the deck as it is serves them all. With e extra copies, a set holds j of those in
 C(e, j) ways, and its other cards must meet the goal with the help of those j. In generating
 functions that multiplies by (1 + card)^e, and the binomial series holds for a negative e too,
-which takes copies out.
+which takes copies out. In a large deck with a simple goal that series is long, and it is quicker
+to count the traded deck afresh.
 """
 
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
-from math import comb
+from math import comb, inf
 
+from analysis.core.errors import InputError
 from analysis.draw_two.decks.goals import GoalOdds, filled_up, p_stopping
-from analysis.draw_two.decks.sets import SetCounter, Sets
-from analysis.draw_two.decks.stages import Kind, Names, plan
+from analysis.draw_two.decks.sets import MAX_BYTES, SetCounter, Sets
+from analysis.draw_two.decks.stages import SPARE, Kind, Names, plan
 
 # The cost of `filled_up`, as measured on a slow laptop.
 _SECONDS_EACH = 3e-6
 _SECONDS_PER_PRODUCT = 8e-8
+_SECONDS_PER_MOVE = 5e-6  # of planning
+_QUICK_SECONDS = 0.05  # not worth trying to beat
 
 
 class Trades:
@@ -32,12 +36,23 @@ class Trades:
         self._extras = frozenset(kind.names for kind in kinds)
         self.counter = SetCounter(plan(odds.kinds, odds.target, self._extras), odds.size)
         self.chance = cache(self._chance)
-        self.seconds = cache(self._estimate_seconds)
+        self._seconds_by_series = cache(self._judge_series)
+        self._seconds_afresh = cache(self._judge_afresh)
         self._p_whole_deck = cache(self._p_never_stopping)
         self._meeting = cache(self.counter.meeting)
 
     def _chance(self, kind: Kind, extra: int) -> Fraction:
         """The chance of the goal with `extra` more copies of `kind`, every draw card played."""
+        if self._seconds_afresh(kind, extra) < self._seconds_by_series(kind.draws, extra):
+            return self._traded(kind, extra).with_draws(self.hand)
+        return self._by_series(kind, extra)
+
+    def _traded(self, kind: Kind, extra: int) -> GoalOdds:
+        kinds = Counter(self.odds.kinds)
+        kinds.update({kind: extra, SPARE: -extra})
+        return GoalOdds(+kinds, self.odds.target)  # + drops a kind with no copies left
+
+    def _by_series(self, kind: Kind, extra: int) -> Fraction:
         enough = self._enough(kind.names)
 
         def meeting(held: int) -> Sets:
@@ -84,8 +99,31 @@ class Trades:
         numbers = tables * len(self.counter.cost.totals) * cards // 2
         return self.counter.cost.memory + numbers * sys.getsizeof(2**cards)
 
-    def _estimate_seconds(self, draws: int, extra: int) -> float:
-        """About how long `chance` takes, judged from a sample of the terms that it adds up."""
+    def seconds(self, kind: Kind, extra: int) -> float:
+        """About how long `chance` takes."""
+        return min(self._seconds_afresh(kind, extra), self._seconds_by_series(kind.draws, extra))
+
+    def _judge_afresh(self, kind: Kind, extra: int) -> float:
+        """Infinite where even planning the count would not pay."""
+        to_beat = self._seconds_by_series(kind.draws, extra)
+        if to_beat < _QUICK_SECONDS + 10 * self._planning_seconds:
+            return inf
+        try:
+            steps = plan(self._traded(kind, extra).kinds, self.odds.target)
+        except InputError:
+            return inf
+        cost = SetCounter(steps, self.odds.size).cost
+        if cost.memory > MAX_BYTES:
+            return inf
+        return _QUICK_SECONDS + self._planning_seconds + 2 * cost.seconds  # `all_sets` too
+
+    @cached_property
+    def _planning_seconds(self) -> float:
+        steps = self.counter.plan.steps
+        return _SECONDS_PER_MOVE * sum(len(step.moves) * (step.copies + 1) for step in steps)
+
+    def _judge_series(self, draws: int, extra: int) -> float:
+        """Judged from a sample of the terms that the series adds up."""
         totals = self.counter.cost.totals
         helds = range(self._most_held(draws, extra) + 1)
         sample = list(product(spread(totals, 12), spread(helds, 12)))
