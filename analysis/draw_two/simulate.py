@@ -1,39 +1,23 @@
 """Dealing hands from a shuffled deck, and playing one special."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.core.estimate import Estimate, Integers, Seed, batches
-from analysis.core.progress import progress
-from analysis.core.values import refuse
 from analysis.draw_two.exact import Deal
 
 CARDS_AT_ONCE = 2_000_000
 MANY_CARDS = 100_000_000  # enough to want a progress bar
-MAX_CARDS_SHUFFLED = 2_000_000_000
-
-
-def _work(times: int, cards: int) -> int:
-    """The cards shuffled; playing out a small deck takes about as long as one of 100."""
-    return times * max(cards, 100)
-
-
-def check_simulations(simulations: int, cards: int) -> None:
-    most = MAX_CARDS_SHUFFLED // _work(1, cards)
-    if simulations > most:
-        raise refuse("simulations", simulations, f"at most {most:,} for a deck of {cards:,}")
 
 
 def shuffles(cards: Integers, times: int, seed: Seed) -> Iterator[Integers]:
     """`times` shuffles of `cards`, a row for each, in batches of a size that fits in memory."""
     rng = np.random.default_rng(seed)
     rows = CARDS_AT_ONCE // len(cards)
-    long = _work(times, len(cards)) > MANY_CARDS
-    sizes = progress(batches(times, rows), "Shuffling", long=long, total=math.ceil(times / rows))
-    for size in sizes:
+    long = times * max(len(cards), 100) > MANY_CARDS  # a small deck takes as long to play out
+    for size in batches(times, rows, long=long):
         yield rng.permuted(np.tile(cards, (size, 1)), axis=1)
 
 

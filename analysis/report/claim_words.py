@@ -66,7 +66,7 @@ def summary(articles: Sequence[Article]) -> list[str]:
         f"**{len(wrong)} of {len(claims)} claims {verb} contradicted**, in {doubted}: {figures}."
     )
     if rescued := sum(claim.reading_bears_out for claim in wrong):
-        opening += f" Another reading of the question bears out the direction of {rescued}."
+        opening += f" Another reading of the question bears out the direction of {rescued} of them."
     return [opening, f"Of the rest, {rest}"]
 
 

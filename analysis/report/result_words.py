@@ -50,7 +50,7 @@ LABELS = {
     "p_complete_on_roll": "Chance of finding the crew on roll 1, 2, …",
     "p_parts_held": "Chance of ending with 0, 1, … parts",
     "mean_cargo": "Mean cargo when the crew is found",
-    "stand_in_faces": "Faces of the stand-in die for 0, 1, … parts",
+    "stand_in_faces": "Faces of the stand-in die for a crew on roll 1, 2, … and for none",
     "stand_in_error": "Error of the stand-in die",
     # draw_two
     "p_before": "Chance of holding a special before the play",

@@ -112,15 +112,33 @@ def rule_words(rule: Goal, chances: Mapping[str, float]) -> str:
     )
 
 
-def best_copy_words(p_goal: float, chances: Mapping[str, float]) -> str:
-    """Markdown on which card to add, of those that were solved."""
+def what_differs(question: Question, base: Question) -> str:
+    """How a lighter question differs: "for turn 3 with no mulligans"; empty if it does not."""
+    changes = []
+    if base.turn != question.turn:
+        changes.append(f"for turn {base.turn}")
+    if base.mulligan != question.mulligan:
+        changes.append("with no mulligans")
+    return " ".join(changes)
+
+
+def base_words(question: Question, base: Question, p_base: float) -> str:
+    """Markdown on the question that the comparisons start from; empty if it is the reader's own."""
+    if not (differs := what_differs(question, base)):
+        return ""
+    return f"**The comparisons below are {differs}**, where the chance is {pct(p_base, 2)}."
+
+
+def best_copy_words(p_goal: float, chances: Mapping[str, float], differs: str) -> str:
+    """Markdown on which card to add, of those that were solved. `differs` is `what_differs`."""
+    tried = f"tried {differs}".strip()
     if not chances:
         return ""
     gain = max(chances.values()) - p_goal
     if gain < 1e-9:
-        return "None of the extra copies tried helps."
+        return f"None of the extra copies {tried} helps."
     leaders = [plain(name) for name, chance in chances.items() if chance - p_goal > gain - 1e-9]
-    return f"Of the copies tried, one more {listing(leaders, 'or')} helps most: {points(gain)}."
+    return f"Of the copies {tried}, one more {listing(leaders, 'or')} helps most: {points(gain)}."
 
 
 def answer_words(question: Question, goal: Goal, p_goal: float, p_unplayed: float) -> str:

@@ -5,10 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from analysis.core.values import Flag, Simulated, one_of, optional_whole, refuse, whole
+from analysis.core.capped import Capped
+from analysis.core.values import Flag, one_of, optional_whole, refuse, whole
 from analysis.ship_captain_crew.policy import Position
 from analysis.ship_captain_crew.rules import MAX_DICE, MAX_ROLLS, MAX_SIDES, Faces, Game
-from analysis.ship_captain_crew.simulate import check_simulations
 from analysis.ship_captain_crew.strategy.cargo_play import REROLLS, check_position
 from analysis.ship_captain_crew.strategy.limits import (
     MAX_PLAYERS,
@@ -18,21 +18,20 @@ from analysis.ship_captain_crew.strategy.limits import (
 )
 
 
-class _GameParameters(Game, Simulated):
+class _GameParameters(Game, Capped):
     @property
     def game(self) -> Game:
         return Game(**{name: getattr(self, name) for name in Game.model_fields})
+
+    @property
+    def seconds_a_trial(self) -> float:
+        return 2e-8 * self.rolls * (5 + self.dice + self.parts)
 
 
 class OddsParameters(_GameParameters):
     """For `ship_captain_crew`."""
 
     stand_in_sides: Annotated[int, whole(2, 1000)]
-
-    @model_validator(mode="after")
-    def _can_be_simulated(self) -> Self:
-        check_simulations(self.game, self.simulations)
-        return self
 
 
 class StrategyParameters(_GameParameters):
@@ -47,6 +46,11 @@ class StrategyParameters(_GameParameters):
     to_beat: Annotated[int | None, optional_whole(0, MAX_DICE * MAX_SIDES)]
     tied: Annotated[int, whole(1, MAX_PLAYERS)]
     roll_limit: Annotated[int | None, optional_whole(1, MAX_ROLLS)]
+
+    @property
+    def seconds_a_trial(self) -> float:
+        """A lone turn and a round, in which choosing takes as long as rolling."""
+        return 2 * super().seconds_a_trial * (1 + self.players)
 
     @property
     def position(self) -> Position:
@@ -81,5 +85,4 @@ class StrategyParameters(_GameParameters):
             )
         check_position(game.changed(rolls=limit), position.cargo, position.rolls_left)
         check_seat(game, self.players, position.seat, position.to_beat, position.tied)
-        check_simulations(game, self.simulations, self.players)
         return self

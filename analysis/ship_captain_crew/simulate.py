@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
 
 import numpy as np
 
 from analysis.core.estimate import Integers, Sample, Seed, batches
-from analysis.core.progress import progress
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.policy import Mask, PlainPolicy, ask_each, is_plain
 from analysis.ship_captain_crew.rules import Game
 
-MAX_THROWN = 15_000_000_000  # dice in one simulation, if every turn threw them all on every roll
-_MANY_THROWN = 100_000_000
+_MANY_THROWN = 100_000_000  # dice, if every turn threw them all on every roll
 _BATCH = 100_000
 _SET_ASIDE = 0  # shown by a die that has become a part
 
@@ -112,16 +109,9 @@ def _ask_a_lone_player(
     return ask_each(policy, 1, game.rolls, roll, cargoes, nobody, nobody)
 
 
-def check_simulations(game: Game, simulations: int, players: int = 1) -> None:
-    most = MAX_THROWN // (game.dice * game.rolls * players)
-    if not 1 <= simulations <= most:
-        reason = "so many dice and rolls" if players == 1 else "so many dice, rolls and players"
-        raise refuse("simulations", simulations, f"from 1 to {most:,} with {reason}")
-
-
 def batch_sizes(game: Game, simulations: int, players: int = 1) -> Iterable[int]:
     """How many to play at a time, with a progress bar if they will take long."""
-    check_simulations(game, simulations, players)
+    if simulations < 1:
+        raise refuse("simulations", simulations, "at least 1")
     long = simulations * game.dice * game.rolls * players > _MANY_THROWN
-    sizes = batches(simulations, _BATCH)
-    return progress(sizes, "Simulating", long=long, total=ceil(simulations / _BATCH))
+    return batches(simulations, _BATCH, long=long)

@@ -19,7 +19,7 @@ from analysis.core.errors import InputError
 from analysis.draw_two import Card, Deck
 from analysis.draw_two.decks.needs import read_goal
 from analysis.draw_two.decks.stages import SPARE
-from analysis.draw_two.parameters import DeckParameters
+from analysis.draw_two.parameters import DealParameters, DeckParameters
 from analysis.runner import catalog
 
 EXAMPLE = draw_two.load_deck("example")
@@ -241,17 +241,39 @@ def test_overlapping_tags_in_a_singleton_deck():
     assert draw_two.simulate_deck(deck, 7, goal, 5000, 1).goal.agrees_with(chance)
 
 
-@pytest.mark.parametrize(
-    ("cards", "goal", "cause"),
-    [
-        ({"A": 20, "D": 80, "L": 200, "Spare": 200}, {"A": 1, "L": "2-4"}, "over 90 seconds"),
-        ({"D": 160, "L": 335, "Spare": 5}, {"L": 330, "D": 20}, "GB of memory|over 90 seconds"),
-    ],
-)
-def test_a_search_that_would_not_finish_is_refused(cards, goal, cause):
-    deck = Deck(tuple(Card(name, n, 2 * (name == "D")) for name, n in cards.items()))
-    with pytest.raises(InputError, match=cause):
-        draw_two.levers(deck, goal, 7)
+def test_needed_never_suggests_that_a_deck_which_falls_short_has_enough():
+    """Released notebooks take any number up to the present one to mean that none need be added."""
+    ambush = draw_two.levers(EXAMPLE, {"Ambush": "none"}, 7)[0]
+    assert ambush.reaching(0.7) == [0, 1, 2] and ambush.copies == 6
+    assert ambush.needed(0.7) is None
+    assert ambush.needed(0.1) == 0
+
+
+LARGE = Deck((Card("A", 20), Card("D", 80, 2), Card("L", 200), Card("Spare", 200)))
+
+
+def test_a_large_deck_is_searched_in_full_by_counting_afresh():
+    drawer = draw_two.levers(LARGE, {"A": 1, "L": 3}, 7)[-1]
+    assert (drawer.reach, drawer.fewest, drawer.most) == (None, 0, 280)
+    trades, kind = drawer._trades, drawer._kind
+    assert trades.seconds(kind, -1) < trades._seconds_by_series(kind.draws, -1)
+    assert drawer.chance(79) == trades._by_series(kind, -1)
+
+
+def test_a_search_that_would_not_finish_is_cut_short_and_says_so(saved, monkeypatch):
+    monkeypatch.setattr("analysis.draw_two.decks.copies.MAX_SECONDS", 10)
+    path = saved("large.txt", "".join(f"{card.copies} {card.name}\n" for card in LARGE.cards))
+    asked = parameters(deck_list=path, draws={"D": 2}, goal={"A": "1-2", "L": "2-4"})
+    lands = asked.levers[1]
+    assert (lands.fewest, lands.most) == (200 - lands.reach, 200 + lands.reach)
+    assert f"adds or cuts at most {lands.reach}." in asked.warnings[0]
+
+
+def test_a_goal_with_no_time_for_any_search_is_refused(monkeypatch):
+    for module in "sets", "copies":
+        monkeypatch.setattr(f"analysis.draw_two.decks.{module}.MAX_SECONDS", 0.01)
+    with pytest.raises(InputError, match=r"over 0\.01 seconds"):
+        draw_two.levers(LARGE, {"A": 1, "L": 3}, 7)
 
 
 def test_a_plan_is_given_up_at_its_limit(monkeypatch):
@@ -260,10 +282,13 @@ def test_a_plan_is_given_up_at_its_limit(monkeypatch):
         parameters(deck_list=MANY_TAGS, goal={f"T{n}": 1 for n in range(6)})
 
 
-def test_simulations_are_limited_by_the_cards_to_shuffle():
-    assert parameters(simulations=20_000_000).simulations == 20_000_000
-    with pytest.raises(InputError, match="at most 20,000,000 for a deck of 60"):
-        parameters(simulations=20_000_001)
+def test_the_notebooks_play_only_what_they_can_finish_and_say_so():
+    deals = DealParameters(deck=99, specials=9, hand=11, simulations=10**9, seed=1)
+    for asked in deals, parameters(simulations=10**9):
+        assert 10**7 < asked.trials < 10**8 and asked.simulations == 10**9
+        assert f"cut from 1,000,000,000 to {asked.trials:,}" in asked.warnings[0]
+        usual = asked.changed(simulations=200_000)
+        assert (usual.trials, usual.warnings) == (200_000, [])
 
 
 def test_free_play_prefers_the_smithy_as_the_notebook_warns():

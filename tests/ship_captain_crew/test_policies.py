@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from analysis import ship_captain_crew as crew
 from analysis.core.errors import InputError
+from analysis.ship_captain_crew.parameters import OddsParameters
+from analysis.ship_captain_crew.simulate import batch_sizes
 
 USUAL = crew.Game()
 
@@ -79,9 +81,17 @@ def test_a_policy_must_return_dice_that_it_holds(reply):
         crew.evaluate(USUAL, lambda position: reply)
 
 
-def test_more_simulations_than_could_finish_are_refused():
-    with pytest.raises(InputError, match="from 1 to 62,500,000 with so many dice and rolls"):
-        crew.simulate_turns(crew.Game(dice=12, rolls=20), 10**9, 1)
+def test_a_notebook_plays_only_what_it_can_finish_and_says_so():
+    asked = OddsParameters(stand_in_sides=12, simulations=10**9, seed=1)
+    assert (asked.simulations, asked.trials) == (10**9, 230_000_000)
+    assert "cut from 1,000,000,000 to 230,000,000" in asked.warnings[0]
+    assert asked.changed(dice=12, rolls=20).trials < 30_000_000
+    usual = asked.changed(simulations=200_000)
+    assert (usual.trials, usual.warnings) == (200_000, [])
+
+
+def test_the_simulators_take_any_number():
+    assert sum(batch_sizes(crew.Game(dice=12, rolls=20), 10**9, players=12)) == 10**9
 
 
 def test_results_print_briefly():

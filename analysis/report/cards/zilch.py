@@ -53,8 +53,8 @@ def content(
     blocks: list[Block] = [
         _numbers(card),
         f"Keep every die, and you have {dice(rules.dice)} again.",
+        Steps(_STEPS),
     ]
-    blocks.append(Steps(_STEPS))
     if example_keeps:
         blocks.append(_example(card, example_keeps, roll))
     blocks.append(_small_print(rules))

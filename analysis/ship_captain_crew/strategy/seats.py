@@ -27,6 +27,17 @@ class Seat:
         ends = play.outcomes(kept).reshape(payoff.shape)
         return cls(play, payoff, pot, kept.reshape(rolls, -1, bests, ties), ends)
 
+    def step_forward(self, facing: Numbers) -> Numbers:
+        """The weight of each [best, ties] after this seat plays, from its weight before."""
+        flow = self.ends.sum(axis=0) * facing  # [score, best, ties]
+        scores, _, ties = flow.shape
+        after = np.zeros((scores, ties + 1), dtype=object)
+        for best in range(scores):
+            after[best, :-1] += flow[:best, best].sum(axis=0)  # it falls short
+            after[best, 1:] += flow[best, best]  # it draws level
+            after[best, 1] += flow[best, :best].sum()  # it takes the lead with this score
+        return after
+
     def step_back(self, after: Numbers) -> Numbers:
         """A leader's [best, ties] worth before this seat plays, from its worth after."""
         ends = self.ends.sum(axis=0)

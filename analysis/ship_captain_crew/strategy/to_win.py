@@ -146,15 +146,11 @@ class Round:
         opening = self._first.ends[:, :, 0, 0]
         for limit, rest in self._rest.items():
             lead = opening[limit - 1] if self.first_sets_rolls else opening.sum(axis=0)
-            facing, out_of = np.column_stack([lead * 0, lead]), self._first.play.denominator
+            facing = np.column_stack([np.zeros_like(lead), lead])  # one player holds each score
+            out_of = self._first.play.denominator
             for seat, problem in sorted(rest.seats.items()):
                 yield seat, problem, facing, out_of
-                flow = problem.ends.sum(axis=0) * facing  # [score, best, ties]
-                facing = np.zeros((len(flow), seat + 1), dtype=object)
-                for best in range(len(flow)):
-                    facing[best, :-1] += flow[:best, best].sum(axis=0)
-                    facing[best, 1:] += flow[best, best]
-                    facing[best, 1] += flow[best, :best].sum()
+                facing = problem.step_forward(facing)
                 out_of *= problem.play.denominator
 
 

@@ -143,11 +143,17 @@ def test_a_question_too_large_is_refused_and_each_remedy_works():
     assert lighter and parameters(effects=lighter, turn=5).question.turn == 5
 
 
-def test_a_solve_that_was_misjudged_is_stopped():
+def test_a_solve_that_was_misjudged_is_stopped(monkeypatch):
     effects = {"Quick Look": {"cost": 1, "looks": 4, "draws": 1}}
-    question = best_play(load_deck("combo"), {"Combo": 3, "Land": 4}, effects=effects).question
+    play = best_play(load_deck("combo"), {"Combo": 3, "Land": 4}, effects=effects)
+    monkeypatch.setattr(best, "MAX_STEPS", 1000)
     with pytest.raises(InputError, match="larger than it looked"):
-        best.chance(question, limit=1000)
+        _ = play.p_goal_by_turn
+
+
+def test_a_notebook_plays_only_the_games_that_it_can_finish():
+    asked = parameters(simulations=10**6)
+    assert f"cut from 1,000,000 to {asked.trials:,}" in asked.warnings[0]
 
 
 def test_the_manual(saved):

@@ -3,8 +3,11 @@
 import pytest
 
 from analysis.draw_two import Card, Deck, best_play
-from analysis.draw_two.decks.turns import variants
+from analysis.draw_two.decks.turns import effort, solve, variants
+from analysis.draw_two.decks.turns.best import BestPlay
 from analysis.draw_two.decks.turns.hands import opening_hands
+from analysis.draw_two.decks.turns.size import steps_for
+from analysis.report.turn_words import what_differs
 
 GOAL = {"A": 1, "Land": 2}
 PEEK = {"Peek": {"cost": 1, "draws": 1}}
@@ -78,9 +81,31 @@ def test_drawing_against_looking():
 
 
 def test_a_variant_too_large_is_left_out(monkeypatch):
-    monkeypatch.setattr(variants, "MAX_VARIANT_STEPS", 5_000)
+    monkeypatch.setattr(variants, "MAX_JUDGED", 5_000)
     found = variants.chances(variants.draw_styles(solved(turn=4).question))
     assert list(found) == ["Peek does nothing"]
+
+
+def test_a_table_stops_when_its_steps_run_out_with_the_nearest_counts_done(monkeypatch):
+    monkeypatch.setattr(variants, "TABLE_STEPS", 50_000)
+    for module in effort, solve:
+        monkeypatch.setattr(module, "STEPS_A_REPORT", 1_000)
+    solve.solver_for.cache_clear()
+    found = variants.chances(variants.land_counts(solved(turn=5, mulligans=1).question))
+    solve.solver_for.cache_clear()
+    assert 0 < len(found) < 7
+    assert list(found) == [8, 7, 9, 6, 10, 5][: len(found)]
+
+
+def test_a_slow_question_is_compared_without_mulligans_and_then_on_an_earlier_turn(monkeypatch):
+    question = solved(turn=4, mulligans=2).question
+    assert variants.lightened(question) is question
+    for turn, words in (4, "with no mulligans"), (3, "for turn 3 with no mulligans"):
+        lighter = solved(turn=turn)
+        monkeypatch.setattr(variants, "LIGHT_STEPS", steps_for(lighter.question))
+        base = variants.lightened(question)
+        assert BestPlay(base).p_goal == pytest.approx(lighter.p_goal)
+        assert what_differs(question, base) == words
 
 
 def test_the_groups_of_hands_add_up():

@@ -1,38 +1,28 @@
 """Best play for a goal: its chance by each turn, within limits on the work."""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
 from analysis.core.errors import InputError, quoted
 from analysis.core.estimate import Estimate, Seed
-from analysis.core.progress import progress
 from analysis.core.values import read_whole, refuse
 from analysis.draw_two.decks.needs import Goal
 from analysis.draw_two.decks.turns.effects import Effect
-from analysis.draw_two.decks.turns.kinds import merge
+from analysis.draw_two.decks.turns.effort import MAX_STEPS, Overrun, solving
 from analysis.draw_two.decks.turns.opening import Opening, check_deals_end
 from analysis.draw_two.decks.turns.player import Player
 from analysis.draw_two.decks.turns.question import Question, ask
 from analysis.draw_two.decks.turns.settings import Settings
 from analysis.draw_two.decks.turns.simulate import MAX_GAMES, simulate_turns
 from analysis.draw_two.decks.turns.size import steps_for
-from analysis.draw_two.decks.turns.solve import STEPS_A_REPORT, solver_for
 from analysis.draw_two.lists.deck import Deck
 
-MAX_STEPS = 40_000_000  # as judged beforehand
-OVERRUN = 2  # a solve that was misjudged is stopped at this many times its limit
-LONG_STEPS = 5_000_000
+MAX_JUDGED = 60_000_000  # steps; this leaves room under MAX_STEPS for a misjudgement
 _NAMED = 8  # cards, in a refusal
-_DEEPEST_CALL = 10_000  # a few calls for each card of the largest deck
-
-
-class TooLarge(InputError):
-    """A question that would take too long to solve."""
 
 
 class BestPlay:
@@ -45,13 +35,15 @@ class BestPlay:
     @cached_property
     def p_goal(self) -> float:
         """The chance that the goal is met when the last turn ends."""
-        return chance(self.question)
+        with _solving([self.question]) as opening_of:
+            return opening_of(self.question).chance()
 
     @cached_property
     def p_goal_by_turn(self) -> dict[int, float]:
         """The chance for each turn, when play aims at the end of that turn."""
-        earlier = {each.turn: chance(each) for each in _by_turn(self.question)[:-1]}
-        return earlier | {self.question.turn: self.p_goal}
+        questions = _by_turn(self.question)
+        with _solving(questions) as opening_of:
+            return {each.turn: opening_of(each).chance() for each in questions}
 
     def simulate(self, games: int, seed: Seed) -> Estimate:
         """Shuffle real cards, follow the best choices, and count how often the goal is met."""
@@ -59,8 +51,8 @@ class BestPlay:
             games = read_whole(games, 1, MAX_GAMES)
         except ValueError as allowed:
             raise refuse("games", games, str(allowed)) from None
-        with solving(self.question) as opening:
-            return simulate_turns(self.question, Player(opening), games, seed)
+        with _solving([self.question]) as opening_of:
+            return simulate_turns(self.question, Player(opening_of(self.question)), games, seed)
 
     def __repr__(self) -> str:
         return f"<BestPlay: the goal by turn {self.question.turn}, {self.p_goal:.2%} of the time>"
@@ -72,46 +64,20 @@ def best_play(deck: Deck, goal: Goal, **settings: Any) -> BestPlay:
     return BestPlay(ask(deck, Settings(**settings)))
 
 
-def chance(question: Question, limit: int = MAX_STEPS) -> float:
-    """The chance by the question's own turn. Judge its size first."""
-    with solving(question, limit, bar=True) as opening:
-        return min(1.0, opening.chance())
-
-
-@lru_cache(maxsize=1)
-def _opening(question: Question) -> Opening:
-    merged = merge(question)
-    if solver_for(merged.kinds).steps > MAX_STEPS:  # it has grown large on other questions
-        solver_for.cache_clear()
-    return Opening(question, merged, solver_for(merged.kinds))
-
-
 @contextmanager
-def solving(question: Question, limit: int = MAX_STEPS, *, bar: bool = False) -> Iterator[Opening]:
-    """The question's opening, with room to recurse, a bar if need be, and a stop to overruns."""
-    opening = _opening(question)
-    solver, most = opening.solver, opening.solver.steps + OVERRUN * limit
-    judged = int(min(steps_for(question, limit), limit)) if bar else 0
-    ticks = iter(progress(range(judged // STEPS_A_REPORT), "Solving", long=judged > LONG_STEPS))
-
-    def on_progress() -> None:
-        next(ticks, None)
-        if solver.steps > most:
-            raise _too_large(question, "has proved larger than it looked", limit // 10)
-
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + _DEEPEST_CALL)
-    solver.on_progress = on_progress
+def _solving(questions: list[Question]) -> Iterator[Callable[[Question], Opening]]:
+    """As `solving`, with advice if the last question turns out to have been misjudged."""
     try:
-        yield opening
-    finally:
-        sys.setrecursionlimit(depth)
-        for _ in ticks:  # closes the bar
-            pass
+        with solving(questions, MAX_STEPS) as opening_of:
+            yield opening_of
+    except Overrun:
+        advice = _what_to_drop(questions[-1], MAX_JUDGED // 10)
+        raise InputError(f"This question has proved larger than it looked. {advice}") from None
 
 
 def _by_turn(question: Question) -> list[Question]:
-    return [replace(question, turn=turn) for turn in range(question.from_turn, question.turn + 1)]
+    earlier = [replace(question, turn=turn) for turn in range(question.from_turn, question.turn)]
+    return [*earlier, question]
 
 
 def _fits(question: Question, limit: float) -> bool:
@@ -125,13 +91,10 @@ def _fits(question: Question, limit: float) -> bool:
 
 def check(question: Question) -> None:
     """Refuse a question that is too large, or whose deals would never end."""
-    if not _fits(question, MAX_STEPS):
-        raise _too_large(question, "is too large to solve exactly", MAX_STEPS)
+    if not _fits(question, MAX_JUDGED):
+        advice = _what_to_drop(question, MAX_JUDGED)
+        raise InputError(f"This question is too large to solve exactly. {advice}")
     check_deals_end(question)
-
-
-def _too_large(question: Question, problem: str, limit: int) -> TooLarge:
-    return TooLarge(f"This question {problem}. {_what_to_drop(question, limit)}")
 
 
 def _what_to_drop(question: Question, limit: int) -> str:

@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from analysis.draw_two.decks.turns import piles
-from analysis.draw_two.decks.turns.best import TooLarge, chance, solving
-from analysis.draw_two.decks.turns.kinds import merge
+from analysis.draw_two.decks.turns.effort import Overrun, solving
+from analysis.draw_two.decks.turns.opening import Opening
 from analysis.draw_two.decks.turns.question import Question
-from analysis.draw_two.decks.turns.size import steps_for
-from analysis.draw_two.decks.turns.variants import MAX_VARIANT_STEPS, choosing
+from analysis.draw_two.decks.turns.variants import TABLE_STEPS, choosing, worth_trying
 
 
 @dataclass(frozen=True)
@@ -33,25 +32,24 @@ def counts_lands(question: Question) -> bool:
 def opening_hands(question: Question) -> list[HandGroup]:
     """Best play's verdict on each group of hands; no groups if they are too many to weigh."""
     question = choosing(question)
-    if not question.dealt:
-        held = [place for place, copies in enumerate(question.held) for _ in range(copies)]
-        return [HandGroup(*_group(question, held), 1.0, chance(question), 1.0)]
     each_hand = replace(question, mulligan="until") if question.mulligan == "none" else question
-    if steps_for(each_hand, MAX_VARIANT_STEPS) <= MAX_VARIANT_STEPS:
-        with suppress(TooLarge):
-            return _weigh_hands(question)
+    if not question.dealt or worth_trying(each_hand):
+        with suppress(Overrun), solving([question], TABLE_STEPS) as opening_of:
+            return _weigh_hands(opening_of(question))
     return []
 
 
-def _weigh_hands(question: Question) -> list[HandGroup]:
-    merged = merge(question)
+def _weigh_hands(opening: Opening) -> list[HandGroup]:
+    question, merged = opening.question, opening.merged
+    if not question.dealt:
+        held = [place for place, copies in enumerate(question.held) for _ in range(copies)]
+        return [HandGroup(*_group(question, held), 1.0, opening.chance(), 1.0)]
     groups: dict[tuple[int, int], list[tuple[float, float, bool]]] = {}
-    with solving(question, MAX_VARIANT_STEPS, bar=True) as opening:
-        for hand, likelihood in opening.hands:
-            cards = [merged.card_of(kind) for kind in piles.cards(hand) if kind != piles.BLANK]
-            p_goal, _ = opening.kept(hand)
-            verdict = (likelihood, p_goal, opening.keeps(hand))
-            groups.setdefault(_group(question, cards), []).append(verdict)
+    for hand, likelihood in opening.hands:
+        cards = [merged.card_of(kind) for kind in piles.cards(hand) if kind != piles.BLANK]
+        p_goal, _ = opening.kept(hand)
+        verdict = (likelihood, p_goal, opening.keeps(hand))
+        groups.setdefault(_group(question, cards), []).append(verdict)
     return [_summed(*group, verdicts) for group, verdicts in sorted(groups.items())]
 
 

@@ -75,6 +75,10 @@ class Opening:
         return piles.deals(self.merged.library, self.question.hand)
 
     def chance(self) -> float:
+        """The chance of the goal before anything is dealt."""
+        return min(1.0, self._chance())  # rounding may add a hair
+
+    def _chance(self) -> float:
         question = self.question
         if question.mulligan == "until":
             kept = [(hand, likelihood) for hand, likelihood in self.hands if self.keeps(hand)]

@@ -5,8 +5,9 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from analysis.core.capped import Capped
 from analysis.core.files import BUNDLED, bundled, read_document
-from analysis.core.values import Simulated, Text, read_yaml, whole
+from analysis.core.values import Text, read_yaml, whole
 from analysis.draw_two.decks.needs import example_goal, goal_notes
 from analysis.draw_two.decks.turns.best import check
 from analysis.draw_two.decks.turns.notes import notes_on
@@ -17,7 +18,7 @@ from analysis.draw_two.lists.deck import Deck
 from analysis.draw_two.lists.deck_list import load_deck, read_leave_out, read_tags
 
 
-class TurnParameters(Settings, Simulated):
+class TurnParameters(Settings, Capped):
     """For `draw_two_turns`."""
 
     files: ClassVar[dict[str, str]] = {"deck_list": "decks", "game": "games"}
@@ -61,8 +62,16 @@ class TurnParameters(Settings, Simulated):
         return ask(self.deck, self.settings)
 
     @property
+    def seconds_a_trial(self) -> float:
+        question = self.question
+        deals = 20 if question.mulligan == "until" else 1 + question.mulligans
+        cards = zip(question.deck.cards, question.effects, strict=True)
+        plays = sum(card.copies for card, effect in cards if effect.acts)
+        return 3e-7 * (100 + self.deck.size) * (deals + question.turn + plays)
+
+    @property
     def warnings(self) -> list[str]:
-        notes = [*self.deck.notes, *goal_notes(self.goal)]
+        notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
         if not (self.goal or self._example.goal):
             notes.append(
                 "No goal was set, so this one is an example. Add goal, as in {Some card: 1}."

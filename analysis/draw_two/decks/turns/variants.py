@@ -1,20 +1,22 @@
 """The questions that a deck builder asks next: each is the same question with one thing changed."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
 from analysis.core.errors import InputError
-from analysis.core.progress import progress
 from analysis.draw_two.decks.needs import Need, Target, WrittenGoal
-from analysis.draw_two.decks.turns.best import LONG_STEPS, TooLarge, chance
+from analysis.draw_two.decks.turns.best import MAX_JUDGED
 from analysis.draw_two.decks.turns.effects import Effect
+from analysis.draw_two.decks.turns.effort import Overrun, solving
 from analysis.draw_two.decks.turns.opening import check_deals_end
 from analysis.draw_two.decks.turns.question import Question
 from analysis.draw_two.decks.turns.size import steps_for
 from analysis.draw_two.lists.deck import Card
 
-MAX_VARIANT_STEPS = 10_000_000
+TABLE_STEPS = 30_000_000
+LIGHT_STEPS = 5_000_000  # as judged, for a question of which a table holds six or seven
 NEW_COPIES = 4  # of a card that is tried out
 BY_RULE, BEST_HANDS = "Keeping by the rule", "Keeping the best hands"
 
@@ -22,20 +24,41 @@ Label = TypeVar("Label", bound=Hashable)
 
 
 def chances(variants: Mapping[Label, Question]) -> dict[Label, float]:
-    """The chance of each variant, leaving out any that is too large or cannot be dealt."""
-    steps = {label: steps_for(question, MAX_VARIANT_STEPS) for label, question in variants.items()}
-    small = [label for label in variants if steps[label] <= MAX_VARIANT_STEPS]
-    long = sum(steps[label] for label in small) > 3 * LONG_STEPS  # they share much of their work
+    """The chance of each variant in turn, until the steps for one table run out."""
+    small = {label: variant for label, variant in variants.items() if worth_trying(variant)}
     found = {}
-    for label in progress(small, "Comparing", long=long):
-        try:
-            check_deals_end(variants[label])
-            found[label] = chance(variants[label], MAX_VARIANT_STEPS)
-        except TooLarge:
-            break  # it was misjudged, and so most likely are the rest
-        except InputError:
-            continue  # hardly any of its hands meets `keep`
+    with suppress(Overrun), solving(list(small.values()), TABLE_STEPS) as opening_of:
+        for label, variant in small.items():
+            with suppress(InputError):  # hardly any of its hands meets `keep`
+                check_deals_end(variant)
+                found[label] = opening_of(variant).chance()
     return found
+
+
+def worth_trying(question: Question) -> bool:
+    """Even a large variant may be quick, if it shares its positions with the question itself."""
+    return steps_for(question, MAX_JUDGED) <= MAX_JUDGED
+
+
+def lightened(question: Question) -> Question:
+    """The question or, if it is too slow to solve many times, the nearest one that is not.
+
+    The mulligans go first, and then one turn after another.
+    """
+
+    def is_slow() -> bool:
+        return steps_for(question, LIGHT_STEPS) > LIGHT_STEPS
+
+    takes_london = question.mulligan == "london" and question.mulligans
+    if is_slow() and (question.mulligan == "swap" or takes_london):
+        question = _never_mulligan(question)
+    while is_slow() and question.turn > question.from_turn:
+        question = replace(question, turn=question.turn - 1)
+    return question
+
+
+def _never_mulligan(question: Question) -> Question:
+    return replace(question, mulligan="none", keep=None)
 
 
 def unplayed(question: Question) -> Question:
@@ -75,7 +98,7 @@ def choosing(question: Question) -> Question:
 
 def mulligans(question: Question, rule: WrittenGoal) -> dict[str, Question]:
     """No mulligan, mulligans by the rule, and the best mulligans."""
-    never = {"No mulligan": replace(question, mulligan="none", keep=None)}
+    never = {"No mulligan": _never_mulligan(question)}
     if question.mulligan == "none":
         return never
     if question.mulligan == "until":
@@ -93,7 +116,7 @@ def swept(question: Question) -> tuple[str, frozenset[int]]:
 
 
 def land_counts(question: Question) -> dict[int, Question]:
-    """The deck with more and fewer lands, traded for spare cards, by their number."""
+    """The deck with more and fewer lands, traded for spare cards: by number, nearest first."""
     _, places = swept(question)
     cards, library = question.deck.cards, question.library
     now = sum(cards[place].copies for place in places)
@@ -102,7 +125,7 @@ def land_counts(question: Question) -> dict[int, Question]:
     spare = sum(library[place] for place in _spares(question))
     step = 1 + now // 12
     variants = {}
-    for change in range(-3 * step, 3 * step + 1, step):
+    for change in sorted(range(-3 * step, 3 * step + 1, step), key=abs):
         if 0 <= change <= spare:
             variants[now + change] = _traded(
                 question, _spares(question), commonest_first[0], change
