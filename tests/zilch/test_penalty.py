@@ -69,10 +69,10 @@ def test_plain_value_iteration_agrees(rules, data):
 @pytest.mark.slow
 def test_a_game_of_many_penalties_settles():
     rules = zilch.Rules(
-        dice=2, score={1: 2, 5: 1}, target=14, zilch_penalty=4, zilch_run=1, lowest_score=-3
+        dice=2, score={1: 2, 5: 1}, target=11, zilch_penalty=4, zilch_run=1, lowest_score=-3
     )
     assert penalties_to_finish(board_of(rules)) > 20
-    match, (twin,) = zilch.solve_match(rules), two_players([rules], 17)
+    match, (twin,) = zilch.solve_match(rules), two_players([rules], 14)
     assert {at: match.win_probability(*at) for at in twin} == pytest.approx(twin, abs=2e-9)
 
 

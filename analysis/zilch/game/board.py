@@ -114,11 +114,11 @@ class Board:
             top = np.maximum(top, by_lead[np.subtract.outer(places, places) + ladder.size - 1])
         return np.maximum(np.minimum(top, self.reach), self.least[:, None])
 
-    def work(self) -> float:
+    def work(self, fewest_totals: float = 0) -> float:
         """About how many menus a pass over one turn evaluates."""
         to_target = self.ladder.size / self.ladder.stride
         totals = self.reach / 2 + to_target / 4 if self.final_round else to_target / 2
-        totals = max(min(totals, self.reach), int(self.least[-1]))
+        totals = max(min(totals, self.reach), int(self.least[-1]), fewest_totals)
         dearer = 3 if self.rules.mixed else 1  # long menus, and too many for the fastest cache
         return totals * max(len(self.pools.menus.chance), _FEWEST_MENUS) * dearer
 

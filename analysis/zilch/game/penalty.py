@@ -96,7 +96,8 @@ def settle(boards: tuple[Board, ...], table: Floats, front: Wavefront, long: boo
     for _ in progress(iter(range(MAX_PASSES)), "Passes", long=long, total=likely_passes(boards)):
         before = chances.copy()
         improved = passes.improve(gaps)
-        changes.append(float(np.abs(chances - before).max()))
+        # The gaps count too: an extrapolation that stalls leaves the chances still, but unsettled.
+        changes.append(float(max(np.abs(chances - before).max(), np.abs(improved - gaps).max())))
         if _error_left(changes) <= TOLERANCE:
             return changes[-1]
         gaps = history.extrapolate(gaps, improved)

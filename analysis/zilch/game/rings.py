@@ -13,11 +13,12 @@ import numpy as np
 from analysis.core.estimate import Floats, Integers
 from analysis.core.progress import progress
 from analysis.zilch.game import kernels, lanes
-from analysis.zilch.game.board import CUTOFF_ERROR, Board
+from analysis.zilch.game.board import Board
 from analysis.zilch.game.wavefront import threads
 
 BATCH = 384  # rings for a thread at a time
 ROUNDING = 1e-13  # a smaller gain from changing one's play is no gain
+EPSILON = 1e-15  # and a smaller one cannot be seen
 PURE_ROUNDS, MIXED_ROUNDS = 8, 3
 _ROTATIONS = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])
 
@@ -38,7 +39,8 @@ class Turns:
 
     def __init__(self, board: Board, table: Floats) -> None:
         self._dice, self._least, self._size = lanes.dice_of(board), board.least, len(table[0])
-        self._tops = board.tops(board)[:, 0].copy()
+        # No turn is cut off short of the target, so that the bound need not allow for it.
+        self._tops = np.maximum(self._size - np.arange(self._size), self._least)
         self._losses = table[1].reshape(-1, self._size)  # whoever has just banked is last
 
     def _in_order(self, positions: Integers, lost: Floats) -> tuple[kernels.Turns, Integers]:
@@ -110,7 +112,7 @@ def _settle(turns: Turns, table: Floats, rings: Integers) -> _Settled:
     table[0][positions], table[1][positions] = chances[..., 0], 1 - chances[..., 2]
     # A player gains again each time that both of the others zilch, and the dice come back.
     comes_back = np.roll(plays[..., 2], 1, axis=1) * np.roll(plays[..., 2], 2, axis=1)
-    gains = (regret.clip(0) + CUTOFF_ERROR) / (1 - comes_back).clip(ROUNDING)
+    gains = regret.clip(EPSILON) / (1 - comes_back).clip(ROUNDING)
     gains = np.minimum(gains, 1 - chances[..., 0])
     return _Settled(float(gains.max()), mixed)
 

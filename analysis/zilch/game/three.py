@@ -94,7 +94,9 @@ def check_three_scores(rules: Rules, mine: int, next: int, last: int) -> Integer
 
 
 def _work(rules: Rules) -> float:
-    return rules.steps_to(rules.target) ** 3 * (_DEARER * board_of(rules).work() + _BOOKKEEPING)
+    steps = rules.steps_to(rules.target)
+    turn = board_of(rules).work(steps / 2)
+    return steps**3 * (_DEARER * turn + _BOOKKEEPING)
 
 
 def three_seconds(rules: Rules) -> float:
