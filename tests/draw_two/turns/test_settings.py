@@ -120,6 +120,12 @@ def test_one_changed_setting_runs_and_says_what_to_add(given, words):
     assert words in " ".join(parameters(**given).warnings)
 
 
+def test_a_deck_of_commanders_size_is_pointed_to_its_game(saved):
+    path = saved("big.txt", "40 Island\n59 Spell\n")
+    assert "set game to commander" in " ".join(parameters(deck_list=path).warnings)
+    assert "set game to" not in " ".join(parameters(deck_list=path, game="commander").warnings)
+
+
 def test_the_examples_need_nothing_added():
     assert parameters().warnings == []
     assert parameters(deck_list="village", game="dominion").warnings == []

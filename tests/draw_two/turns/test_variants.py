@@ -100,12 +100,20 @@ def test_a_table_stops_when_its_steps_run_out_with_the_nearest_counts_done(monke
 def test_a_slow_question_is_compared_without_mulligans_and_then_on_an_earlier_turn(monkeypatch):
     question = solved(turn=4, mulligans=2).question
     assert variants.lightened(question) is question
+    monkeypatch.setattr(variants, "_proves_light", lambda _: False)
     for turn, words in (4, "with no mulligans"), (3, "for turn 3 with no mulligans"):
         lighter = solved(turn=turn)
         monkeypatch.setattr(variants, "LIGHT_STEPS", steps_for(lighter.question))
         base = variants.lightened(question)
         assert BestPlay(base).p_goal == pytest.approx(lighter.p_goal)
         assert what_differs(question, base) == words
+
+
+def test_a_question_that_only_looks_slow_is_compared_as_it_is(monkeypatch):
+    question = solved(turn=4).question
+    monkeypatch.setattr(variants, "steps_for", lambda *_: 2 * variants.LIGHT_STEPS)
+    solve.solver_for.cache_clear()
+    assert variants.lightened(question) is question
 
 
 def test_the_groups_of_hands_add_up():

@@ -7,6 +7,7 @@ from analysis.draw_two.decks.turns.question import Question
 from analysis.draw_two.decks.turns.settings import Settings
 
 _NAMED = 3
+_COMMANDER_SIZES = range(98, 101)  # with two commanders left out, one or none
 
 
 def notes_on(question: Question, settings: Settings) -> list[str]:
@@ -23,6 +24,8 @@ def _names(question: Question, places: list[int]) -> str:
 def _on_cards(question: Question, settings: Settings) -> Iterator[str]:
     budget, effects = question.budget, question.effects
     acting = [place for place, effect in enumerate(effects) if effect.acts]
+    if settings.game == "magic" and question.deck.size in _COMMANDER_SIZES:
+        yield "These are the rules of a duel in Magic. For Commander, set game to commander."
     if not acting:
         yield "No card has an effect. Add effects, as in {Some card: {cost: 1, draws: 2}}."
     if isinstance(budget, str) and budget != TURN and not question.lands:

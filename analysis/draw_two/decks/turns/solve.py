@@ -53,7 +53,7 @@ class Solver:
     def __init__(self, kinds: Sequence[Kind]) -> None:
         self.moves = Moves(kinds)
         self.steps = 0
-        self.on_progress: Callable[[], None] = lambda: None  # called every STEPS_A_REPORT
+        self.on_progress: Callable[[], object] = lambda: None  # called every STEPS_A_REPORT
         self._next_report = STEPS_A_REPORT
         self._ones = [piles.one(kind) for kind in range(len(kinds))]
         self._nodes: dict[Stage, Node] = {}

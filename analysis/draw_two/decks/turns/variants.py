@@ -49,12 +49,23 @@ def lightened(question: Question) -> Question:
     def is_slow() -> bool:
         return steps_for(question, LIGHT_STEPS) > LIGHT_STEPS
 
+    if not is_slow() or _proves_light(question):
+        return question
     takes_london = question.mulligan == "london" and question.mulligans
-    if is_slow() and (question.mulligan == "swap" or takes_london):
+    if question.mulligan == "swap" or takes_london:
         question = _never_mulligan(question)
     while is_slow() and question.turn > question.from_turn:
         question = replace(question, turn=question.turn - 1)
     return question
+
+
+def _proves_light(question: Question) -> bool:
+    """Whether it takes few steps after all. This costs nothing if it has just been solved."""
+    with suppress(Overrun), solving([question], LIGHT_STEPS) as opening_of:
+        opening = opening_of(question)
+        opening.chance()
+        return opening.solver.steps <= LIGHT_STEPS
+    return False
 
 
 def _never_mulligan(question: Question) -> Question:
