@@ -14,9 +14,11 @@ from analysis.zilch.game.advice import advise_three
 from analysis.zilch.game.limits import check_scores
 from analysis.zilch.game.race_reply import Stakes, advise_for, against_racers, in_last_turn
 from analysis.zilch.game.three import check_three_players
+from analysis.zilch.rules import Rules
 from analysis.zilch.turn.advice import Choice
 from analysis.zilch.turn.capped import capped_prizes
 from analysis.zilch.turn.horizon import Unbounded, check_can_bank
+from analysis.zilch.turn.solve import Turn
 
 
 class Ranking(NamedTuple):
@@ -38,7 +40,6 @@ def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
     if not zilch.keeps(asked.rules, asked.roll):
         return "\n".join([*lines, "Zilch: nothing scores, and the turn is over."])
 
-    check_can_bank(asked.rules)
     ranking = _rank(asked)
     return "\n".join([*lines, *ranking.notes, "", *_table(ranking)]).replace("−", "-")
 
@@ -67,9 +68,9 @@ def _for_points(asked: Question) -> Ranking:
         notes.append("The zilch penalty is left out; --zilches N (zilches in a row) counts it.")
     if rules.opening > rules.min_bank and asked.me is None:
         notes.append(f"If you have not banked yet, you need {rules.opening:,}: add --me 0")
-    try:
-        choices = zilch.advise(_turn(asked), asked.roll, asked.held, asked.me)
-    except Unbounded:
+    if turn := _turn(asked):
+        choices = zilch.advise(turn, asked.roll, asked.held, asked.me)
+    else:
         to_go = rules.target - (asked.me or 0)
         notes.append(f"Such a turn can run too far to follow, so points count up to {to_go:,}.")
         choices = advise_for(rules, _capped(asked, to_go), asked.roll, asked.held, asked.me)
@@ -78,19 +79,27 @@ def _for_points(asked: Question) -> Ranking:
     return Ranking(choices, notes, "mean points", partial(number, digits=decimals(rules.unit)))
 
 
-def _turn(asked: Question) -> Any:
+def _turn(asked: Question) -> Turn | None:
     rules = asked.rules
     if asked.me is not None:
         rules = rules.changed(min_bank=int(rules.least_bank(asked.me)))
-    if asked.zilches is not None:
-        return _kept(zilch.long_run, rules).turns[asked.zilches]
-    if rules.mixed or rules.dice > 6:
-        return _kept(zilch.solve_turn, rules)
-    return zilch.solve_turn(rules)
+    usual = rules.dice <= 6 and not rules.mixed and len(set(rules.all_dice[0].weights)) == 1
+    if usual and asked.zilches is None:
+        return _solve_turn(rules, None)
+    return _kept(_solve_turn, rules, asked.zilches)
+
+
+def _solve_turn(rules: Rules, zilches: int | None) -> Turn | None:
+    """The turn to play for points; None if it has no bound."""
+    try:
+        return zilch.solve_turn(rules) if zilches is None else zilch.long_run(rules).turns[zilches]
+    except Unbounded:
+        return None
 
 
 def _capped(asked: Question, to_go: int) -> Stakes:
     rules = asked.rules
+    check_can_bank(rules)
     least = int(rules.least_bank(1 if asked.me is None else asked.me))
     penalty = rules.zilch_penalty if asked.zilches == rules.zilch_run - 1 else 0
     return Stakes(capped_prizes(rules.changed(target=to_go, min_bank=least)), -penalty)
@@ -130,6 +139,7 @@ def _against_racers(asked: Question, me: int) -> Ranking:
 
 
 def _in_last_turn(asked: Question, me: int) -> Ranking:
+    check_can_bank(asked.rules)
     stakes = in_last_turn(asked.rules, me, asked.opponents)
     choices = advise_for(asked.rules, stakes, asked.roll, asked.held, me)
     note = "An approximation for your last turn: anyone still to play is taken to chase your score."

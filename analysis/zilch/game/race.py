@@ -21,7 +21,7 @@ from analysis.zilch.turn.pools import Pools, pools
 
 MAX_STEPS = 1_000  # from the lowest score to the target
 MAX_WORK = 5e9  # scores, times totals in a turn, times options
-LONG_WORK = 3e8  # about five seconds
+LONG_WORK = 1e9  # about five seconds
 MAX_TURNS = 500  # for a racer to finish, on average
 
 _TOLERANCE = 1e-10  # on the mean number of turns, as a share of it
