@@ -11,6 +11,7 @@ from analysis import zilch
 from analysis.runner import cache
 
 SHORT = "-p target 2000"
+FAIR = ",".join(["fair"] * 6)
 MIXED = "--rules kingdom_come -p target 1000 -p dice_set devils_head,fair,fair,fair,fair,fair"
 
 
@@ -81,7 +82,7 @@ def test_one_opponent_with_the_penalty_and_negative_scores(advise):
 def test_one_opponent_with_other_dice(advise, flag):
     rules = zilch.load_rules("kingdom_come", target=1000, dice_set=["devils_head", *["fair"] * 5])
     match = zilch.solve_match(rules, ["fair"] * 6)
-    _, choices = advise(f"1 2 {MIXED} --me 0 --them 300 {flag} {','.join(['fair'] * 6)}")
+    _, choices = advise(f"1 2 {MIXED} --me 0 --them 300 {flag} {FAIR}")
     assert 1 - match.theirs.win_probability(300, 100) == chance(choices, "bank 100")
 
 
@@ -133,7 +134,7 @@ def test_the_approximation_says_what_it_leaves_out(advise):
         ("--exact", "give --me and --them"),
         ("--me 0 --them 0 --them 0 --them 0 --exact", "one or two opponents"),
         ("--me 0 --them 0 --them 0 --exact --rules retail", "opening = 500"),
-        ("--me 0 --them 0 --them 0 --exact --their-dice fair,fair", "the same dice"),
+        (f"--me 0 --them 0 --them 0 --exact {MIXED} --their-dice {FAIR}", "the same dice"),
         ("--me 0 --them 0 --them 0 -p min_bank 9000", "more than 500 turns"),
     ],
 )
