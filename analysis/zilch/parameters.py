@@ -35,8 +35,8 @@ OptionalPoints = Annotated[int | None, optional_whole(0, MAX_POINTS)]
 OptionalScore = Annotated[int | None, optional_whole(-MAX_POINTS, MAX_POINTS)]
 
 
-class ThrowParameters(Simulated):
-    """For `zilch`. A setting left at None keeps the value that the rules give it."""
+class HouseParameters(Simulated):
+    """The rules, and changes to them. A setting left at None keeps the value that they give it."""
 
     files: ClassVar[dict[str, str]] = {"rules": "rules"}
 
@@ -52,7 +52,6 @@ class ThrowParameters(Simulated):
     zilch_penalty: OptionalPoints
     dice_set: Annotated[tuple[str, ...] | None, optional(read_dice_set)] = None
     wild: Annotated[tuple[int, ...] | None, optional(read_wild)] = None
-    roll: Annotated[tuple[int | str, ...], BeforeValidator(read_roll)]
 
     @cached_property
     def house_rules(self) -> Rules:
@@ -61,6 +60,12 @@ class ThrowParameters(Simulated):
             name: value for name, value in self if name in Rules.model_fields and value is not None
         }
         return load_rules(self.rules, **changes)
+
+
+class ThrowParameters(HouseParameters):
+    """For `zilch`."""
+
+    roll: Annotated[tuple[int | str, ...], BeforeValidator(read_roll)]
 
     @model_validator(mode="after")
     def _fits_the_rules(self) -> Self:
@@ -82,7 +87,7 @@ class TurnParameters(ThrowParameters):
         return self
 
 
-class GameParameters(ThrowParameters):
+class GameParameters(HouseParameters):
     """What the notebooks about whole games share."""
 
     simulations: Annotated[int, whole(1, MAX_GAMES)]
@@ -106,7 +111,7 @@ class GameParameters(ThrowParameters):
         return [f"A game under these rules is long, so only {self.games:,} are simulated."]
 
 
-class MatchParameters(GameParameters):
+class MatchParameters(GameParameters, ThrowParameters):
     """For `zilch_match`."""
 
     turn_points: Annotated[int, whole(0, MAX_POINTS)]
@@ -135,9 +140,8 @@ class MatchParameters(GameParameters):
 
 
 class TableParameters(GameParameters):
-    """For `zilch_table`, which works through no roll."""
+    """For `zilch_table`."""
 
-    roll: tuple[()] = ()
     players: Annotated[int, whole(2, MAX_PLAYERS)]
     three_target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
 
