@@ -31,6 +31,13 @@ def _prose(html: str) -> str:
     return markup.text_of(re.sub(r"</t[hd]>|</p>|</li>|<br>", " ", html))
 
 
+def _terms(html: str) -> str:
+    """What a section sets in bold, in quotes or as a name, as it does when it explains a thing."""
+    marked = re.findall(r"<(strong|code)>(.*?)</\1>", html)
+    quoted = re.findall(r'"([\w -]+)"', markup.text_of(html))
+    return " | ".join(dict.fromkeys([*(markup.text_of(words) for _, words in marked), *quoted]))
+
+
 def sections(page: Page) -> list[dict[str, str]]:
     _, *parts = markup.HEADING.split(_NOT_PROSE.sub(" ", page.body))
     return [
@@ -39,6 +46,7 @@ def sections(page: Page) -> list[dict[str, str]]:
             "heading": "" if level == "1" else markup.text_of(heading),
             "address": page.path if level == "1" else f"{page.path}#{anchor}",
             "text": _prose(html),
+            "terms": _terms(html),
         }
         for level, anchor, heading, html in zip(*(parts[at::4] for at in range(4)), strict=True)
     ]

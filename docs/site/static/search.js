@@ -22,11 +22,12 @@ function hits(pattern, text) {
   return [...folded(text).matchAll(pattern)];
 }
 
-// A heading counts for more than a title, and that for more than a few mentions.
+// A heading counts for more than a title, and that for more than a term or a few mentions.
 function weight(pattern, section) {
   const inTitle = hits(pattern, section.page).length ? (section.heading ? 1 : 6) : 0;
   const inHeading = hits(pattern, section.heading).length ? 8 : 0;
-  return inHeading + inTitle + Math.min(4, hits(pattern, section.text).length);
+  const isTerm = hits(pattern, section.terms).length ? 4 : 0;
+  return inHeading + inTitle + isTerm + Math.min(4, hits(pattern, section.text).length);
 }
 
 function score(section, words, phrase) {
@@ -62,6 +63,10 @@ function result(section, phrase, anyWord) {
   return item;
 }
 
+function isBestOfItsPage({ section }, place, ranked) {
+  return ranked.findIndex((other) => other.section.page === section.page) === place;
+}
+
 function search() {
   const typed = folded(box.value).replace(/\bre-/g, "re").match(/[\p{L}\p{N}]+/gu) ?? [];
   const stems = typed.map(stem);
@@ -71,7 +76,8 @@ function search() {
   const found = (typed.length ? SECTIONS : [])
     .map((section) => ({ section, points: score(section, words, phrase) }))
     .filter(({ points }) => points > 0)
-    .sort((one, other) => other.points - one.points);
+    .sort((one, other) => other.points - one.points)
+    .filter(isBestOfItsPage);
   const items = found.slice(0, MOST).map(({ section }) => result(section, phrase, anyWord));
   document.getElementById("results").replaceChildren(...items);
   const count = found.length > MOST ? `The best ${MOST} of ${found.length}` : found.length;
