@@ -38,7 +38,11 @@ class Visitor:
 
     def check_results(self, name):
         committed = json.loads((ROOT / f"data/results/{name}.json").read_text())["results"]
-        assert flat(results(self.home / "runs" / name)) == pytest.approx(flat(committed), rel=1e-9)
+        expected = {
+            place: pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
+            for place, value in flat(committed).items()
+        }
+        assert flat(results(self.home / "runs" / name)) == expected
 
 
 def flat(value, place=""):
