@@ -15,7 +15,7 @@ from analysis.report.settings_cell import assignments
 
 # From a root, a home or a drive, or with a file's ending. "Fire // Ice" is none of these.
 _PATH = re.compile(r"([/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]).+|.+\.[A-Za-z]\w{1,4}")
-_UNSET = (None, "", [], {})
+_UNSET: tuple[object, ...] = (None, "", [], {})
 
 
 @dataclass(frozen=True)

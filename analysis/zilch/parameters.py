@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, model_validator
 
+from analysis.core.capped import Capped
 from analysis.core.errors import InputError
 from analysis.core.values import (
     Simulated,
@@ -28,6 +29,7 @@ from analysis.zilch.game.three import check_three_players
 from analysis.zilch.rolls import as_roll, read_roll
 from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
 from analysis.zilch.turn.horizon import check_turn
+from analysis.zilch.turn.pools import pools
 
 MAX_GAMES = 1_000_000
 
@@ -75,10 +77,16 @@ class ThrowParameters(HouseParameters):
         return self
 
 
-class TurnParameters(ThrowParameters):
+class TurnParameters(ThrowParameters, Capped):
     """For `zilch_turn`."""
 
     turn_points: Annotated[int, whole(0, MAX_POINTS)]
+
+    @property
+    def seconds_a_trial(self) -> float:
+        rules = self.house_rules
+        hot_dice = check_turn(rules) / pools(rules).menus.longest  # about how often in a turn
+        return 4e-6 * (1 + hot_dice)
 
     @model_validator(mode="after")
     def _can_be_solved(self) -> Self:

@@ -5,6 +5,7 @@ from zilch_twins import small_rules, turn_values
 
 from analysis import zilch
 from analysis.core.errors import InputError
+from analysis.runner import catalog
 
 REFERENCE = {
     "article": (699.1839703764, [500, 500, 500, 1050, 3800, 21750]),
@@ -173,3 +174,10 @@ def test_under_a_final_round_a_bank_only_reaches_the_target_and_an_opening_count
     ]
     assert not any(choice.bank for choice in zilch.advise(turn, "12", 350, me=0))
     assert zilch.advise(turn, "12", 350, me=500)[0].bank
+
+
+def test_the_notebook_plays_fewer_turns_than_would_take_an_hour_and_says_so():
+    usual, most = (catalog.load("zilch_turn").checked({"simulations": n}) for n in (10**6, 10**9))
+    assert (usual.trials, usual.warnings) == (10**6, [])
+    assert 10**7 < most.trials < 10**8
+    assert f"{most.trials:,}" in most.warnings[0]

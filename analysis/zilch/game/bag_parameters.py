@@ -18,7 +18,7 @@ from analysis.zilch.game.bag import (
     sets_from,
 )
 from analysis.zilch.game.limits import check_match, match_seconds
-from analysis.zilch.game.table_length import games_to_play, rough_turns
+from analysis.zilch.game.table_length import games_to_play
 from analysis.zilch.rules import Rules, load_rules
 
 MAX_GAMES = 100_000
@@ -70,8 +70,8 @@ class BagParameters(Simulated):
 
     def games_to_play(self, rules: Rules) -> int:
         """`simulations`, or fewer if games under these `rules` are long."""
-        turns = min(rough_turns(rules), rough_turns(rules.changed(dice_set=self.theirs)))
-        return max(1, games_to_play(self.simulations, 2 * turns))
+        seats = [rules, rules.changed(dice_set=self.theirs)]
+        return max(1, games_to_play(self.simulations, seats))
 
     @model_validator(mode="after")
     def _can_be_solved(self) -> Self:

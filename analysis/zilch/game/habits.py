@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
-from analysis.zilch.turn.outcome import NEGLIGIBLE, _targets
+from analysis.zilch.turn.outcome import NEGLIGIBLE, destinations
 from analysis.zilch.turn.policy import Policy, Position
 from analysis.zilch.turn.pools import pools
 
@@ -47,4 +47,6 @@ def _moves(rules: Rules, policy: Policy) -> Iterator[tuple[Integers, Integers]]:
         return allowed.argmax(axis=0), True
 
     menu = pools(rules).menus
-    return zip(_targets(rules, menu, policy), _targets(rules, menu, bank_the_most), strict=True)
+    return zip(
+        destinations(rules, menu, policy), destinations(rules, menu, bank_the_most), strict=True
+    )

@@ -84,6 +84,11 @@ def step_limit(rules: Rules) -> int:
     return min(MAX_STEPS, MAX_WORK // int(pools(rules).menus.options.sum()))
 
 
+def is_long(menu: Menus, steps: int) -> bool:
+    """Whether a pass over so many totals takes long enough to want a progress bar."""
+    return steps // menu.shortest > 200_000 or steps * int(menu.options.sum()) > MAX_WORK / 2
+
+
 def check_steps(rules: Rules, steps: float, advice: str = "") -> None:
     if steps > step_limit(rules):
         raise Unbounded(

@@ -53,7 +53,7 @@ def follow(
     menu = pools(rules, every_keep).menus
     ahead = np.zeros((menu.longest + 1, len(menu.size)))  # [gain, pool]; column 0 is for banking
     ahead[0, menu.whole_set] = 1
-    for total, targets in enumerate(_targets(rules, menu, policy)):
+    for total, targets in enumerate(destinations(rules, menu, policy)):
         rolling = ahead[0].copy()
         if rolling.any():
             arriving = np.bincount(targets, rolling[menu.thrown] * menu.chance, ahead.size)
@@ -66,7 +66,7 @@ def follow(
     raise InputError(f"The policy was still rolling at {total * rules.unit:,} points.")
 
 
-def _targets(rules: Rules, menu: Menus, policy: Policy) -> Iterator[Integers]:
+def destinations(rules: Rules, menu: Menus, policy: Policy) -> Iterator[Integers]:
     """For totals of 0, 1, … units: where in `ahead` the policy takes each menu."""
     count = len(menu.chance)
     chunk = max(1, min(32, 100_000 // count))  # ask the policy about this many totals at once

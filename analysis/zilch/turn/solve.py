@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
+from analysis.core.progress import progress
 from analysis.zilch.dice import Pool
 from analysis.zilch.rules import Rules
-from analysis.zilch.turn.horizon import horizon
+from analysis.zilch.turn.horizon import horizon, is_long
 from analysis.zilch.turn.outcome import Outcome, evaluate
 from analysis.zilch.turn.policy import TIE, Position, best_choice
 from analysis.zilch.turn.pools import pools
@@ -28,6 +29,7 @@ class Turn:
     rules: Rules
     zilch_cost: float  # what a zilch costs beyond the turn's points
     _edge: Floats  # [total, pool]: what rolling gains over the total, in units
+    _unsound: int  # rows at the end of a table that the cut-off may have spoilt
 
     @property
     def expected_points(self) -> float:
@@ -104,7 +106,7 @@ class Turn:
 
     def _around(self, step: int) -> Floats:
         """The table from `step` on, as far as it is within the error bound; solved anew if not."""
-        unsound = horizon(self.rules).steps
+        unsound = self._unsound
         if step < len(self._edge) - unsound - 1:
             return self._edge[step:-unsound]
         start = step - step % (unsound // 2 + 1)  # so that totals near each other share a table
@@ -140,7 +142,8 @@ def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
     worth_a_throw = (edge + one_throw > banking)[:, 1:].any(axis=1)
     undecided = math.ceil(worth_a_throw.sum() / len(block)) * len(block)
     edge[undecided:] += one_throw
-    for first in range(undecided - len(block), -1, -len(block)):
+    firsts = range(undecided - len(block), -1, -len(block))
+    for first in progress(firsts, "Turn totals", long=is_long(menu, undecided)):
         rows = slice(first, first + len(block))
         edge[rows] += menu.roll(best, first + block, plus_points=True)
         best[rows] = np.maximum(edge[rows], banking[rows])
@@ -152,4 +155,4 @@ def solve_turn(rules: Rules, *, zilch_cost: float = 0.0) -> Turn:
 
     `zilch_cost` is charged for a zilch on top of the turn's points; `long_run` finds the right one.
     """
-    return Turn(rules, zilch_cost, _edges(rules, zilch_cost, 0))
+    return Turn(rules, zilch_cost, _edges(rules, zilch_cost, 0), horizon(rules).steps)
