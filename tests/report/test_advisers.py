@@ -1,5 +1,6 @@
 """The adviser pages as files. test_advisers_in_a_browser.py plays with them."""
 
+import dataclasses
 import re
 
 import pytest
@@ -31,7 +32,7 @@ def test_noise_in_the_last_bits_does_not_change_the_page():
     turn = zilch.solve_turn(zilch.load_rules("kongregate"))
     page = zilch_adviser(turn)
     for noise in 1 - 1e-14, 1 + 1e-14:
-        noisy = type(turn)(turn.rules, turn.zilch_cost, turn._edge * noise)
+        noisy = dataclasses.replace(turn, _edge=turn._edge * noise)
         assert zilch_adviser(noisy) == page
 
 

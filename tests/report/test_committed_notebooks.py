@@ -43,10 +43,10 @@ def test_links_between_pages_lead_somewhere():
     assert [(page.name, to) for page, to in links if not (page.parent / to).exists()] == []
 
 
-def change_output(old, new):
+def change_output(old, new, times=1):
     def change(path):
         text = path.read_text()
-        assert text.count(old) == 1
+        assert text.count(old) == times
         path.write_text(text.replace(old, new))
 
     return change
@@ -69,8 +69,8 @@ def unexecute(path):
     ("change", "summary"),
     [
         (lambda path: None, r"^\d+ passed"),
-        (change_output("211/216 = 97.69%", "211/216 = 97.68%"), "^1 failed"),
-        (change_output("| 299/324 | 92.28% |", "| 299/324 | 92.29% |"), "^1 failed"),
+        (change_output("211/216 = 97.69%", "211/216 = 97.68%", times=2), "^1 failed"),
+        (change_output("<td>299/324</td>", "<td>298/324</td>"), "^1 failed"),
         (change_one_bar, "^1 failed"),
         (unexecute, r"^\d+ errors"),
     ],

@@ -33,7 +33,7 @@ def sent(monkeypatch):
     """The parameters cells and injected values that would have gone to a kernel."""
     seen = []
 
-    def execute(notebook, parameters, **_):
+    def execute(notebook, parameters, _unsaved=None, **_):
         seen.append((published.settings(notebook.document), parameters))
         raise NotebookFailed("not run")
 
