@@ -72,10 +72,11 @@ class Scorer:
         return max(self.scores(throw).values(), default=0)
 
     def _scoring_parts(self, throw: Throw) -> frozenset[Throw]:
-        if throw not in self._parts:
+        parts = self._parts.get(throw)
+        if parts is None:
             itself = frozenset([throw] if throw in self._splits else [])
-            self._parts[throw] = itself.union(*map(self._scoring_parts, one_fewer(throw)))
-        return self._parts[throw]
+            parts = self._parts[throw] = itself.union(*map(self._scoring_parts, one_fewer(throw)))
+        return parts
 
 
 _scorer = lru_cache(maxsize=8)(Scorer)

@@ -68,20 +68,31 @@ class Menus:
         """The least that one throw can add: so many totals in a row do not depend on each other."""
         return int(self.points.min())
 
+    @cached_property
+    def one_throw(self) -> Floats:
+        """[pool]: the mean of the most points that one throw offers."""
+        return np.bincount(self.thrown, self.chance * self.points[0], len(self.size)).astype(float)
+
     def roll(self, worth: Floats, totals: Integers, *, plus_points: bool = False) -> Floats:
         """[total, pool]: the mean of the best option of a throw, a zilch counting 0.
 
         An option is worth `worth[total + its points, its pool]`, and with `plus_points` its points
         as well. Further axes of `worth` are carried along.
         """
-        points, leads_to, shelves, average = self._plan
-        value = worth[points + totals, leads_to]  # [distinct option, total, ...]
+        points, places, shelves, average = self._plan
+        entries = worth.reshape(-1, *worth.shape[2:])
+        value = entries.take(
+            places + totals * worth.shape[1], axis=0
+        )  # [distinct option, total, ...]
         shape = value.shape[1:]
         value = value.reshape(len(value), -1)
         if plus_points:
             value += points
-        best = [np.maximum.reduce(value.take(shelf, axis=0)) for shelf in shelves]
-        mean = average @ (np.concatenate(best) if len(best) > 1 else best[0])
+        if len(shelves) == 1:
+            best = np.maximum.reduce(value.take(shelves[0], axis=0))
+        else:
+            best = np.concatenate([value.take(shelf, axis=0).max(axis=0) for shelf in shelves])
+        mean = average.dot(best)
         return mean.reshape(-1, *shape).swapaxes(0, 1)
 
     @cached_property
@@ -93,15 +104,16 @@ class Menus:
         return [np.flatnonzero(shelf_of == shelf) for shelf in np.unique(shelf_of)]
 
     @cached_property
-    def _plan(self) -> tuple[Integers, Integers, list[Integers], Any]:
+    def _plan(self) -> tuple[Floats, Integers, list[Integers], Any]:
         """For `roll`: the distinct options, each shelf in their terms, and a matrix of chances."""
         count, pools = len(self.chance), len(self.size)
         distinct, table = np.unique(self.points * pools + self.leads_to, return_inverse=True)
-        points, leads_to = np.divmod(distinct[:, None], pools)
+        places = distinct[:, None]  # in a table of worths, from the row of the total before
+        points = (places // pools).astype(float)
         if count <= _SMALL:
             return (
                 points,
-                leads_to,
+                places,
                 [table],
                 self.chance * (self.thrown == np.arange(pools)[:, None]),
             )
@@ -110,8 +122,8 @@ class Menus:
 
         shelves = [table[: self.options[shelf].max(), shelf].copy() for shelf in self.shelves]
         order = np.concatenate(self.shelves)
-        places = self.thrown[order], np.arange(count)
-        return points, leads_to, shelves, csr_array((self.chance[order], places), (pools, count))
+        cells = self.thrown[order], np.arange(count)
+        return points, places, shelves, csr_array((self.chance[order], cells), (pools, count))
 
 
 @lru_cache(maxsize=16)

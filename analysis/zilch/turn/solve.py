@@ -109,7 +109,7 @@ class Turn:
         unsound = self._unsound
         if step < len(self._edge) - unsound - 1:
             return self._edge[step:-unsound]
-        start = step - step % (unsound // 2 + 1)  # so that totals near each other share a table
+        start = step - step % min(64, unsound // 2 + 1)  # so that nearby totals share a table
         return _edges(self.rules, self.zilch_cost, start)[step - start : -unsound]
 
     def _threshold(self, pool: int) -> int | None:
@@ -138,15 +138,15 @@ def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
     edge = -np.outer(totals + zilch_cost / rules.unit, menu.zilch)
     best = np.zeros((len(totals) + menu.longest, len(menu.size)))  # past the cut-off, bank
     # Once no pool is worth one more throw, none is at any higher total: those rows need no loop.
-    one_throw = menu.roll(best, np.array([0]), plus_points=True)
-    worth_a_throw = (edge + one_throw > banking)[:, 1:].any(axis=1)
+    worth_a_throw = (edge + menu.one_throw > banking)[:, 1:].any(axis=1)
     undecided = math.ceil(worth_a_throw.sum() / len(block)) * len(block)
-    edge[undecided:] += one_throw
+    edge[undecided:] += menu.one_throw
     firsts = range(undecided - len(block), -1, -len(block))
     for first in progress(firsts, "Turn totals", long=is_long(menu, undecided)):
         rows = slice(first, first + len(block))
-        edge[rows] += menu.roll(best, first + block, plus_points=True)
-        best[rows] = np.maximum(edge[rows], banking[rows])
+        rolling = edge[rows]
+        rolling += menu.roll(best[first:], block, plus_points=True)
+        np.maximum(rolling, banking[rows], out=best[rows])
     return edge
 
 
