@@ -34,11 +34,16 @@ def rows() -> Iterator[str]:
     case = f"The {len(sets):,} sets of twelve different dice, screened"
     yield longer(case, screened.seconds, "one such set alone", one.seconds)
 
+    leaders = [fair.changed(dice_set=names) for names in list(screened.result)[:3]]
+    duels = timed(lambda: [zilch.solve_match(one, ["fair"] * 6) for one in leaders], repeats=1)
+    case, search = "The same, and the three leaders' games", screened.seconds + duels.seconds
+    yield longer(case, search, "the plain solve of one set", plain.seconds, under=30)
+
     with tempfile.TemporaryDirectory() as out:
         run = process(ODDS, "run", "zilch_dice", "-p", "bag", ",".join(TWELVE), "--out", out)
         saved = json.loads(Path(out, "zilch_dice", "results.json").read_bytes())
     assert saved["results"]["sets_screened"] == len(sets)
     bare = process(sys.executable, "-c", "import analysis.zilch.game.kernels, pandas, matplotlib")
-    case = "`odds run zilch_dice` on that bag"
-    yield longer(case, run.seconds, "the plain solve of one set", plain.seconds, under=30)
+    case = "The whole of `odds run zilch_dice` on that bag"
+    yield longer(case, run.seconds, "the plain solve of one set", plain.seconds)
     yield heavier("Its memory", run, "importing the libraries", bare, under=1000)

@@ -9,6 +9,7 @@ from zilch_twins import small_sets
 from analysis import zilch
 from analysis.core.errors import InputError
 from analysis.runner import catalog
+from analysis.zilch.game import bag
 from analysis.zilch.game.bag import read_bag, screen, sets_from
 
 KINGDOM = zilch.load_rules("kingdom_come")
@@ -33,7 +34,9 @@ def test_the_screen_gives_what_each_set_gives_alone(rules):
     assert list(found.values()) == pytest.approx(sorted(found.values(), reverse=True))
 
 
-def test_sets_that_share_a_table_keep_their_own_chances():
+@pytest.mark.parametrize("at_once", [2, 1000])
+def test_sets_that_share_a_table_keep_their_own_chances(monkeypatch, at_once):
+    monkeypatch.setattr(bag, "_AT_ONCE", at_once)
     sets = sets_from(KINGDOM.changed(dice=4), dict.fromkeys(["odd", "pie", "favourable"], 2))
     found = screen(KINGDOM.changed(dice=4), sets)
     for names in sets:

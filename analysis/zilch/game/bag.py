@@ -24,7 +24,7 @@ from analysis.zilch.turn.pools import Menus
 MAX_SETS = 100_000
 MAX_SECONDS = 300  # as estimated from sizes alone, with these costs for each different throw:
 _TO_LAY_OUT, _A_STEP = 1e-5, 5e-11
-_AT_ONCE = 1_024  # sets of one shape; their chances take about 100 MB
+_AT_ONCE = 1_024  # sets of one shape; laying out their chances takes about 500 MB
 
 Bag = Mapping[str, int]
 Slots = list[tuple[Die, int]]
@@ -96,8 +96,8 @@ def _batches(rules: Rules, sets: Sequence[Pool]) -> Iterator[_Batch]:
         slots = sorted(((die[name], count) for name, count in Counter(dice_set).items()), key=form)
         by_shape.setdefault(tuple(map(form, slots)), []).append((dice_set, slots))
     for alike in by_shape.values():
-        example = rules.changed(dice_set=alike[0][0])
         for first in range(0, len(alike), _AT_ONCE):
+            example = rules.changed(dice_set=alike[first][0])
             yield _Batch(example, dict(alike[first : first + _AT_ONCE]))
 
 

@@ -12,7 +12,7 @@ Here a handful of dice is one integer, whose digits count each kind, so that han
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, repeat
 from math import factorial, prod
 from typing import Any
 
@@ -48,40 +48,42 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
     A menu has `every_keep`, or only the best keep for each pool that it can lead to.
     """
     dealer = _Dealer(rules, chances)
+    next_pool = dealer.number | {0: len(rules.pools) - 1}  # with no dice left, hot dice
     found: dict[Menu, Any] = {}
     for live, keeps, dead_parts in _throws(rules, chances):
-        dead = dealer.showing_any_of(dead_parts)
+        dead = dealer.showing_any_of(tuple(dead_parts))
         for runs, live_weight in dealer.showing(live):
             offers, live_dice = dealer.offers(runs, keeps, every_keep), sum(runs)
             for dead_dice, dead_weight in dead.items():
                 thrown = live_dice + dead_dice
                 if thrown not in dealer.number:  # the set has no such handful
                     continue
-                options = [(points, dealer.next_pool[left + dead_dice]) for points, left in offers]
-                menu = dealer.number[thrown], tuple(sorted(options, reverse=True))
+                options = [(points, next_pool[left + dead_dice]) for left, points in offers]
+                options.sort(reverse=True)
+                menu = dealer.number[thrown], tuple(options)
                 chance = live_weight * dead_weight * dealer.orders[thrown]
                 found[menu] = found.get(menu, 0) + chance
     return {menu: found[menu] for menu in sorted(found, key=lambda menu: menu[0])}
 
 
 def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, list[_Keep], list[Throw]]]:
-    """For each number of dice: the live part of a throw, its keeps, and what the rest may show."""
+    """Each live part of a throw, its keeps, and what any other dice may show."""
     values = sorted({value for die in chances.values() for value in die})
     score = scorer(rules)
+    dead_parts: dict[Throw, list[Throw]] = {}
     for size in range(1, rules.dice + 1):
-        dead_parts: dict[Throw, list[Throw]] = {}
         for throw in combinations_with_replacement(values, size):
             in_a_keep = score.live_values(throw)
             live = tuple([value for value in throw if value in in_a_keep])
             dead = tuple([value for value in throw if value not in in_a_keep])
             dead_parts.setdefault(live, []).append(dead)
-        for live, rests in dead_parts.items():
-            runs = sorted(set(live))
-            keeps = [
-                (points // rules.unit, tuple(map(part.count, runs)))
-                for part, points in score.scores(live).items()
-            ]
-            yield live, sorted(keeps), rests
+    for live, rests in dead_parts.items():
+        runs = sorted(set(live))
+        keeps = [
+            (points // rules.unit, tuple(map(part.count, runs)))
+            for part, points in score.scores(live).items()
+        ]
+        yield live, sorted(keeps), rests
 
 
 class _Dealer:
@@ -96,12 +98,11 @@ class _Dealer:
         self._pools = {sum(digit[name] for name in pool): pool for pool in rules.pools}
         self._chances = chances
         self.number = {dice: rules.pools[pool] for dice, pool in self._pools.items()}
-        self.next_pool = self.number | {0: len(rules.pools) - 1}  # hot dice
         self.orders = {
             dice: prod(map(factorial, Counter(pool).values())) for dice, pool in self._pools.items()
         }
-        self._dice = rules.dice
         self.showing = cache(self._showing)
+        self.showing_any_of = cache(self._showing_any_of)
         self._all_show = cache(self._all_show_uncached)
         self._parts = cache(self._parts_uncached)
 
@@ -118,19 +119,22 @@ class _Dealer:
         if not throw:
             return [((), 1.0)]
         count = throw.count(throw[-1])
-        return [
-            ((*runs, dice), weight * more)
-            for runs, weight in self.showing(throw[:-count])
-            for dice, more in self._all_show(throw[-1], count).items()
-            if sum(runs) + dice in self.number
-        ]
+        last_runs = self._all_show(throw[-1], count).items()
+        found = []
+        for runs, weight in self.showing(throw[:-count]):
+            so_far = sum(runs)
+            for dice, more in last_runs:
+                if so_far + dice in self.number:
+                    found.append(((*runs, dice), weight * more))
+        return found
 
-    def showing_any_of(self, throws: list[Throw]) -> dict[int, Any]:
+    def _showing_any_of(self, throws: tuple[Throw, ...]) -> dict[int, Any]:
         """Each handful that can show one of `throws`, with its weight."""
         found: dict[int, Any] = {}
         for throw in throws:
             for runs, weight in self.showing(throw):
-                found[sum(runs)] = found.get(sum(runs), 0) + weight
+                dice = sum(runs)
+                found[dice] = found.get(dice, 0) + weight
         return found
 
     def _parts_uncached(self, dice: int, fewer: int) -> list[int]:
@@ -146,13 +150,9 @@ class _Dealer:
     def offers(
         self, runs: tuple[int, ...], keeps: list[_Keep], every_keep: bool
     ) -> Collection[tuple[int, int]]:
-        """The points of each of `keeps`, which are in rising order, and the live dice it leaves."""
-        found = [
-            (points, sum(left))
-            for points, counts in keeps
-            for left in product(*map(self._parts, runs, counts))
-        ]
-        if every_keep:
-            return set(found)
-        most = {left: points for points, left in found}
-        return [(points, left) for left, points in most.items()]
+        """The live dice that each of `keeps` leaves, and its points. They come in rising order."""
+        found: list[tuple[int, int]] = []
+        for points, counts in keeps:
+            leaves = map(sum, product(*map(self._parts, runs, counts)))
+            found += zip(leaves, repeat(points))
+        return set(found) if every_keep else dict(found).items()  # a later keep has more points

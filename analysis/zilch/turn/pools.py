@@ -7,6 +7,7 @@ in the rules' units.
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,8 @@ class Menus:
         zilch = np.array([found.get((pool, ()), never) for pool in rules.pools.values()])
 
         lengths = np.array([len(options) for _, options in scoring])
-        flat = np.array([option for _, options in scoring for option in options])
+        every_option = chain.from_iterable(options for _, options in scoring)
+        flat = np.fromiter(chain.from_iterable(every_option), np.int64).reshape(-1, 2)
         points, leads_to = flat.T[:, padded(np.cumsum(lengths) - lengths, lengths, lengths.max())]
         thrown = np.array([pool for pool, _ in scoring])
         size = np.array([len(pool) for pool in rules.pools])
@@ -88,11 +90,8 @@ class Menus:
         value = value.reshape(len(value), -1)
         if plus_points:
             value += points
-        if len(shelves) == 1:
-            best = np.maximum.reduce(value.take(shelves[0], axis=0))
-        else:
-            best = np.concatenate([value.take(shelf, axis=0).max(axis=0) for shelf in shelves])
-        mean = average.dot(best)
+        best = [np.maximum.reduce(value.take(shelf, axis=0)) for shelf in shelves]
+        mean = average.dot(np.concatenate(best) if len(best) > 1 else best[0])
         return mean.reshape(-1, *shape).swapaxes(0, 1)
 
     @cached_property
