@@ -44,7 +44,9 @@ WORST_KEEPS = """
 from analysis.zilch.turn import menus as sabotaged
 
 offers = sabotaged._Dealer.offers
-sabotaged._Dealer.offers = lambda self, runs, keeps, every: offers(self, runs, keeps[::-1], every)
+def worst(self, runs, keeps, every_keep):
+    return dict(sorted(offers(self, runs, keeps, True), reverse=True)).items()
+sabotaged._Dealer.offers = worst
 begin()"""
 
 

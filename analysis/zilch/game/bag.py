@@ -24,7 +24,7 @@ from analysis.zilch.turn.pools import Menus
 MAX_SETS = 100_000
 MAX_SECONDS = 300  # as estimated from sizes alone, with these costs for each different throw:
 _TO_LAY_OUT, _A_STEP = 1e-5, 5e-11
-_AT_ONCE = 1_024  # sets of one shape; laying out their chances takes about 500 MB
+_AT_ONCE = 512  # sets of one shape; laying out their chances takes about 250 MB
 
 Bag = Mapping[str, int]
 Slots = list[tuple[Die, int]]

@@ -12,7 +12,7 @@ Here a handful of dice is one integer, whose digits count each kind, so that han
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from itertools import combinations_with_replacement, product, repeat
+from itertools import combinations_with_replacement
 from math import factorial, prod
 from typing import Any
 
@@ -31,8 +31,8 @@ Menu = tuple[int, tuple[Option, ...]]
 Chances = Mapping[str, Mapping[int, Any]]
 """For each kind of die, the chance of whatever it can count as: a number, or an array of them."""
 
-_Keep = tuple[int, tuple[int, ...]]
-"""Points, and how many dice are kept from each run of equal values."""
+_Keeps = dict[int, int]
+"""Points, by a number whose digits say how many dice are kept from each run of equal values."""
 
 _DIGIT = 32  # above twice the most dice, so that the sum of two handfuls never carries
 
@@ -66,7 +66,7 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
     return {menu: found[menu] for menu in sorted(found, key=lambda menu: menu[0])}
 
 
-def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, list[_Keep], list[Throw]]]:
+def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, _Keeps, list[Throw]]]:
     """Each live part of a throw, its keeps, and what any other dice may show."""
     values = sorted({value for die in chances.values() for value in die})
     score = scorer(rules)
@@ -78,12 +78,10 @@ def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, list[_Keep]
             dead = tuple([value for value in throw if value not in in_a_keep])
             dead_parts.setdefault(live, []).append(dead)
     for live, rests in dead_parts.items():
-        runs = sorted(set(live))
-        keeps = [
-            (points // rules.unit, tuple(map(part.count, runs)))
-            for part, points in score.scores(live).items()
-        ]
-        yield live, sorted(keeps), rests
+        digit = {value: _DIGIT**place for place, value in enumerate(sorted(set(live))[::-1])}
+        scores = score.scores(live).items()
+        keeps = {sum(map(digit.__getitem__, part)): points // rules.unit for part, points in scores}
+        yield live, keeps, rests
 
 
 class _Dealer:
@@ -105,6 +103,7 @@ class _Dealer:
         self.showing_any_of = cache(self._showing_any_of)
         self._all_show = cache(self._all_show_uncached)
         self._parts = cache(self._parts_uncached)
+        self._splits = cache(self._splits_uncached)
 
     def _all_show_uncached(self, value: int, count: int) -> dict[int, Any]:
         """Each handful of `count` dice that can all show `value`, with its weight."""
@@ -137,22 +136,27 @@ class _Dealer:
                 found[dice] = found.get(dice, 0) + weight
         return found
 
-    def _parts_uncached(self, dice: int, fewer: int) -> list[int]:
-        """What can be left of a handful after `fewer` dice are taken from it."""
+    def _parts_uncached(self, dice: int) -> list[tuple[int, int]]:
+        """Each way to take dice from a handful: how many are taken, and what is left."""
         whole = Counter(self._pools[dice])
-        size = whole.total() - fewer
+        parts = [part for part, pool in self._pools.items() if Counter(pool) <= whole]
+        return [(whole.total() - len(self._pools[part]), part) for part in parts]
+
+    def _splits_uncached(self, runs: tuple[int, ...]) -> list[tuple[int, int]]:
+        """Each way to take dice from some runs: the digits of how many, and what is left."""
+        if not runs:
+            return [(0, 0)]
+        last = self._parts(runs[-1])
         return [
-            part
-            for part, pool in self._pools.items()
-            if len(pool) == size and Counter(pool) <= whole
+            (digits * _DIGIT + taken, left + rest)
+            for digits, left in self._splits(runs[:-1])
+            for taken, rest in last
         ]
 
     def offers(
-        self, runs: tuple[int, ...], keeps: list[_Keep], every_keep: bool
+        self, runs: tuple[int, ...], keeps: _Keeps, every_keep: bool
     ) -> Collection[tuple[int, int]]:
-        """The live dice that each of `keeps` leaves, and its points. They come in rising order."""
-        found: list[tuple[int, int]] = []
-        for points, counts in keeps:
-            leaves = map(sum, product(*map(self._parts, runs, counts)))
-            found += zip(leaves, repeat(points))
-        return set(found) if every_keep else dict(found).items()  # a later keep has more points
+        """The live dice that each keep leaves, and its points."""
+        splits = self._splits_uncached(runs)  # only the beginnings of runs come up again
+        found = [(left, keeps[digits]) for digits, left in splits if digits in keeps]
+        return set(found) if every_keep else dict(sorted(found)).items()  # the last is the best

@@ -106,23 +106,20 @@ class Menus:
     def _plan(self) -> tuple[Floats, Integers, list[Integers], Any]:
         """For `roll`: the distinct options, each shelf in their terms, and a matrix of chances."""
         count, pools = len(self.chance), len(self.size)
-        distinct, table = np.unique(self.points * pools + self.leads_to, return_inverse=True)
-        places = distinct[:, None]  # in a table of worths, from the row of the total before
-        points = (places // pools).astype(float)
-        if count <= _SMALL:
-            return (
-                points,
-                places,
-                [table],
-                self.chance * (self.thrown == np.arange(pools)[:, None]),
-            )
-
-        from scipy.sparse import csr_array  # slow to import, and few rules need it
-
-        shelves = [table[: self.options[shelf].max(), shelf].copy() for shelf in self.shelves]
+        # An option's place is where it leads in a table, from the row of the total before it.
+        cuts = [(slice(self.options[shelf].max()), shelf) for shelf in self.shelves]
+        shelved = [self.points[cut] * pools + self.leads_to[cut] for cut in cuts]
+        places = np.unique(np.concatenate(shelved, axis=None))
+        shelves = [np.ascontiguousarray(places.searchsorted(shelf)) for shelf in shelved]
         order = np.concatenate(self.shelves)
-        cells = self.thrown[order], np.arange(count)
-        return points, places, shelves, csr_array((self.chance[order], cells), (pools, count))
+        if count <= _SMALL:
+            average: Any = self.chance * (self.thrown == np.arange(pools)[:, None])
+        else:
+            from scipy.sparse import csr_array  # slow to import, and few rules need it
+
+            cells = self.thrown[order], np.arange(count)
+            average = csr_array((self.chance[order], cells), (pools, count))
+        return (places[:, None] // pools).astype(float), places[:, None], shelves, average
 
 
 @lru_cache(maxsize=16)
