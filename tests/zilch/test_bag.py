@@ -56,7 +56,7 @@ def test_a_bag_is_a_map_or_a_list(typed):
     [
         ({"bag": "{od: 1}"}, "bag: there is no die 'od'. Did you mean 'odd'"),
         ({"bag": "{odd: -1}"}, "bag: odd"),
-        ({"bag": list(KINGDOM.die)}, "limit of 100,000 sets"),
+        ({"bag": list(KINGDOM.die)}, "limit of 50,000 sets"),
         ({"their_dice_set": "odd, odd"}, "names 2 dice, and the game has 6"),
         ({"their_dice_set": "od," * 6}, "their_dice_set: there is no die 'od'"),
         ({"target": 1_000_000}, "limit"),

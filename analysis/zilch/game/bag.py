@@ -21,7 +21,7 @@ from analysis.zilch.rules import Rules
 from analysis.zilch.turn.menus import Chances, value_chances
 from analysis.zilch.turn.pools import Menus
 
-MAX_SETS = 100_000
+MAX_SETS = 50_000
 MAX_SECONDS = 300  # as estimated from sizes alone, with these costs for each different throw:
 _TO_LAY_OUT, _A_STEP = 1e-5, 5e-11
 _AT_ONCE = 512  # sets of one shape; laying out their chances takes about 250 MB
