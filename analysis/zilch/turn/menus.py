@@ -63,6 +63,7 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
                 menu = dealer.number[thrown], tuple(options)
                 chance = live_weight * dead_weight * dealer.orders[thrown]
                 found[menu] = found.get(menu, 0) + chance
+    dealer.forget()
     return {menu: found[menu] for menu in sorted(found, key=lambda menu: menu[0])}
 
 
@@ -104,6 +105,11 @@ class _Dealer:
         self._all_show = cache(self._all_show_uncached)
         self._parts = cache(self._parts_uncached)
         self._splits = cache(self._splits_uncached)
+
+    def forget(self) -> None:
+        """Free the weights, which may be large arrays, without waiting for the collector."""
+        for remembered in self.showing, self.showing_any_of, self._all_show:
+            remembered.cache_clear()
 
     def _all_show_uncached(self, value: int, count: int) -> dict[int, Any]:
         """Each handful of `count` dice that can all show `value`, with its weight."""
