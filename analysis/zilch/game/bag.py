@@ -66,6 +66,11 @@ def filled(rules: Rules, names: Iterable[str]) -> Pool:
     return tuple(sorted(names + [FAIR] * (rules.dice - len(names))))
 
 
+def die_named(rules: Rules, name: str) -> Die:
+    """One of the dice that the rules define, whether or not it is in play."""
+    return rules.changed(dice_set=filled(rules, [name])).kinds[name]
+
+
 def sets_from(rules: Rules, bag: Bag) -> list[Pool]:
     """Every different set that can be made from `bag`, with fair dice to fill it."""
     chosen: list[Pool] = [()]
@@ -85,7 +90,7 @@ def sets_from(rules: Rules, bag: Bag) -> list[Pool]:
 
 def _batches(rules: Rules, sets: Sequence[Pool]) -> Iterator[_Batch]:
     names = {name for dice_set in sets for name in dice_set}
-    die = {name: rules.changed(dice_set=filled(rules, [name])).kinds[name] for name in names}
+    die = {name: die_named(rules, name) for name in names}
 
     def form(slot: tuple[Die, int]) -> tuple[int, bool, int]:
         kind, count = slot
@@ -113,11 +118,17 @@ def _chances(batch: _Batch) -> Chances:
     return found
 
 
-def check_screen(rules: Rules, sets: Sequence[Pool]) -> float:
-    """Refuse a screen that is too large; else return about how many seconds it takes."""
+def check_screen(rules: Rules, sets: Sequence[Pool]) -> None:
+    """Refuse a screen that is too large."""
+    _plan(rules, sets)
+
+
+def _plan(rules: Rules, sets: Sequence[Pool]) -> tuple[list[_Batch], float]:
+    """The batches of a screen that is within the limit, and about how many seconds they take."""
+    batches = list(_batches(rules, sets))
     steps = rules.steps_to(max(rules.target, rules.min_bank))
     seconds = 0.0
-    for example, slots in _batches(rules, sets):
+    for example, slots in batches:
         seconds += example.throws * (_TO_LAY_OUT + _A_STEP * steps * max(16, len(slots)))
     if seconds > MAX_SECONDS:
         raise InputError(
@@ -125,14 +136,14 @@ def check_screen(rules: Rules, sets: Sequence[Pool]) -> float:
             f"{seconds / 60:,.0f} minutes, past the limit of {MAX_SECONDS // 60}. "
             "Leave out the weakest kinds, or lower the target."
         )
-    return seconds
+    return batches, seconds
 
 
 def screen(rules: Rules, sets: Sequence[Pool]) -> dict[Pool, float]:
     """Each set's mean points in a turn, counted up to the target; the best set first."""
-    long = check_screen(rules, sets) > 5
+    batches, seconds = _plan(rules, sets)
     found: dict[Pool, float] = {}
-    for batch in progress(list(_batches(rules, sets)), "Sets of dice", long=long):
+    for batch in progress(batches, "Sets of dice", long=seconds > 5):
         menus = Menus.of(batch.example, _chances(batch))
         worth = points_up_to_target(batch.example, menus)
         found.update(zip(batch.slots, worth.tolist(), strict=True))

@@ -12,6 +12,7 @@ from analysis.zilch.dice import FAIR, Die, Pool, find_die, read_dice_set
 from analysis.zilch.game.bag import (
     MAX_SECONDS,
     check_screen,
+    die_named,
     filled,
     owned_dice,
     read_bag,
@@ -66,7 +67,7 @@ class BagParameters(Simulated):
         return filled(rules, (find_die(n, known, "their_dice_set") for n in self.their_dice_set))
 
     def die(self, name: str) -> Die:
-        return self.house_rules.changed(dice_set=filled(self.house_rules, [name])).kinds[name]
+        return die_named(self.house_rules, name)
 
     def games_to_play(self, rules: Rules) -> int:
         """`simulations`, or fewer if games under these `rules` are long."""

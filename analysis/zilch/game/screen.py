@@ -17,7 +17,7 @@ def points_up_to_target(rules: Rules, menus: Menus) -> Floats:
     top, table = len(prizes) - 1, Pools(rules, menus)
     banking = prizes.take(np.arange(top + menus.longest), mode="clip")
     banking[1 : rules.steps_to(rules.min_bank)] = kernels.BARRED
-    nodes, escape = share_maxima(menus), _escape(table)
+    nodes, escape = share_maxima(menus), table.escapes
 
     def solve(first: int) -> Floats:
         some = np.arange(first, first + kernels.LANES).clip(max=sets - 1)
@@ -30,13 +30,3 @@ def points_up_to_target(rules: Rules, menus: Menus) -> Floats:
 
     with wavefront.threads() as pool:
         return np.concatenate(list(pool.map(solve, range(0, sets, kernels.LANES))))[:sets]
-
-
-def _escape(table: Pools) -> Floats:
-    """[set]: `Pools.escape`."""
-    menus = table.menus
-    if table.free[menus.whole_set]:
-        return np.ones(menus.chance.shape[1])
-    way_out = (menus.thrown == menus.whole_set) & (menus.leads_to != menus.whole_set).any(axis=0)
-    out = menus.chance[way_out].sum(axis=0)
-    return np.divide(out, out + menus.zilch[menus.whole_set], out=out.copy(), where=out > 0)

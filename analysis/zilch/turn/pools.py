@@ -83,9 +83,8 @@ class Menus:
         """
         points, places, shelves, average = self._plan
         entries = worth.reshape(-1, *worth.shape[2:])
-        value = entries.take(
-            places + totals * worth.shape[1], axis=0
-        )  # [distinct option, total, ...]
+        reached = places + totals * worth.shape[1]
+        value = entries.take(reached, axis=0)  # [distinct option, total, ...]
         shape = value.shape[1:]
         value = value.reshape(len(value), -1)
         if plus_points:
@@ -146,15 +145,20 @@ class Pools:
         return self.rules.may_bank(self.menus.size, self.rules.min_bank)
 
     @cached_property
-    def escape(self) -> float:
-        """The best chance of getting from hot dice to a legal bank, with enough points in hand."""
+    def escapes(self) -> Floats:
+        """`escape`, along any last axis that the menus' chances have."""
         menu = self.menus
         if self.free[menu.whole_set]:
-            return 1.0
-        first = menu.chance * (menu.thrown == menu.whole_set)
-        hot_again = (menu.leads_to == menu.whole_set).all(axis=0)
-        ways_out = first[~hot_again].sum()
-        return float(ways_out / (ways_out + menu.zilch[menu.whole_set])) if ways_out else 0.0
+            return np.ones(menu.chance.shape[1:])
+        not_all_hot = (menu.leads_to != menu.whole_set).any(axis=0)
+        ways_out = menu.chance[(menu.thrown == menu.whole_set) & not_all_hot].sum(axis=0)
+        ways_to_end = ways_out + menu.zilch[menu.whole_set]
+        return ways_out / np.where(ways_out > 0, ways_to_end, 1.0)
+
+    @property
+    def escape(self) -> float:
+        """The best chance of getting from hot dice to a legal bank, with enough points in hand."""
+        return float(self.escapes)
 
     def play_for(self, prizes: Floats, zilch: ArrayLike = 0.0, score: int = 1) -> Floats:
         """[total, pool]: the worth of rolling, for one who gets `prizes[total]` for banking.
