@@ -1,6 +1,8 @@
 """Paths, and reading what a run left behind."""
 
+import doctest
 import json
+import re
 import sys
 import time
 from pathlib import Path
@@ -24,6 +26,15 @@ def prose(notebook):
     return "\n".join(
         "".join(data.get("text/markdown") or data.get("text/plain", "")) for data in shown
     )
+
+
+def assert_examples_hold(page):
+    """Run the >>> examples in a Markdown page's code blocks, in order."""
+    blocks = re.findall(r"```\w*\n(>>>.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, "", 0)
+    outcome = doctest.DocTestRunner().run(examples)
+    assert outcome.attempted == page.read_text(encoding="utf-8").count("\n>>> ")
+    assert not outcome.failed
 
 
 def snapshot(folder):

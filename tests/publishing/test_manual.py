@@ -1,13 +1,12 @@
 """The examples and figures in the README and the manual are true."""
 
-import doctest
 import json
 import re
 import shlex
 from itertools import pairwise
 
 import pytest
-from harness import ROOT
+from harness import ROOT, assert_examples_hold
 
 from analysis import zilch
 from analysis.draw_two import load_deck
@@ -25,10 +24,9 @@ def examples(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_python_examples():
-    text = "\n".join(examples("docs/python.md", "pycon"))
-    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
-    assert outcome.attempted and not outcome.failed
+@pytest.mark.parametrize("name", [name for name in MANUAL if "\n>>> " in page(name)])
+def test_the_python_examples(name):
+    assert_examples_hold(ROOT / name)
 
 
 def test_the_rules_file_loads_and_every_setting_is_described(saved):
