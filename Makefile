@@ -15,10 +15,10 @@ endif
 .PHONY: all defaults test lab lint bench site test-slow test-site test-install pins help
 
 all: $(READY) ## run every notebook; refresh notebooks/, figures/ and data/results/
-	$(VENV)/python -m analysis.runner.refresh
+	$(VENV)/python -m odds.refresh
 
 defaults: $(READY) ## make the values saved in notebook NAME's parameters cell its defaults
-	$(VENV)/python -m analysis.runner.refresh $(or $(NAME),$(error Say which: make defaults NAME=zilch))
+	$(VENV)/python -m odds.refresh $(or $(NAME),$(error Say which: make defaults NAME=zilch))
 
 test: $(SETUP) ## check the committed notebooks with nbval; run the unit and property tests
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 300 notebooks

@@ -6,10 +6,13 @@ from functools import partial
 
 from analysis import ship_captain_crew as crew
 from benchmarks.measure import longer, timed
+from studies import crew_strategy
 
 
 def shares(players: int, dice: int = 5, limited: bool = False) -> list[Fraction]:
-    return crew.play_to_win(crew.Game(dice=dice), players, first_sets_rolls=limited).seat_shares
+    return crew_strategy.play_to_win(
+        crew.Game(dice=dice), players, first_sets_rolls=limited
+    ).seat_shares
 
 
 def rows() -> Iterator[str]:

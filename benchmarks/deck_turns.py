@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from analysis import draw_two
-from analysis.draw_two import Card, Deck
-from analysis.draw_two.decks.turns.best import BestPlay
 from benchmarks.measure import faster, heavier, longer, process, timed
 from benchmarks.plain_turns import Plain
+from studies import deck_turns
+from studies.deck_lists import Card, Deck
+from studies.deck_turns.best import BestPlay
 
 
 def _deck(size: int, **copies: int) -> Deck:
@@ -20,7 +20,7 @@ def _deck(size: int, **copies: int) -> Deck:
 def sixty(**effect: Any) -> BestPlay:
     deck = _deck(60, A=4, B=4, Land=22, Spell=4)
     goal = {"A": 1, "B": 1, "Land": 3}
-    return draw_two.best_play(deck, goal, effects={"Spell": effect}, turn=4, mulligans=2)
+    return deck_turns.best_play(deck, goal, effects={"Spell": effect}, turn=4, mulligans=2)
 
 
 def commander() -> BestPlay:
@@ -31,7 +31,7 @@ def commander() -> BestPlay:
         "Summons": {"cost": 2, "finds": ["A", "B"]},
     }
     goal = {"A": 1, "B": 1, "Land": 4}
-    return draw_two.best_play(deck, goal, effects=effects, game="commander", turn=5, mulligans=1)
+    return deck_turns.best_play(deck, goal, effects=effects, game="commander", turn=5, mulligans=1)
 
 
 def _against_plain(case: str, at_least: float = 0, **effect: Any) -> tuple[str, float]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import icepool
 
-from analysis import draw_two
-from analysis.draw_two import Card, Deck
-from analysis.draw_two.decks.copies import copies_reaching
 from benchmarks.measure import faster, longer, timed
+from studies import deck_goals, deck_lists
+from studies.deck_goals.copies import copies_reaching
+from studies.deck_lists import Card, Deck
 
 HAND = 10
 COPIES = {"Land": 36, "Ramp": 10, "Removal": 8, "Threat": 8, "Combo": 4, "Shield": 5}
@@ -31,7 +31,7 @@ OVERLAPPING = Deck(
 EITHER = [GOAL, {"Land": 4, "Combo": 2}]
 
 # 99 different cards, each with two of twelve tags; about half of them draw.
-MANY_TAGS = Path(__file__).parents[1] / "tests/draw_two/goal_cases/many_tags.csv"
+MANY_TAGS = Path(__file__).parents[1] / "tests/studies/deck_goals/goal_cases/many_tags.csv"
 TWO_OF_SIX = {f"T{tag}": 2 for tag in range(6)}
 
 
@@ -42,21 +42,23 @@ def by_icepool() -> Fraction:
 
 
 def rows() -> Iterator[str]:
-    plain = timed(lambda: draw_two.goal_odds(PLAIN, GOAL).without_draws(HAND))
+    plain = timed(lambda: deck_goals.goal_odds(PLAIN, GOAL).without_draws(HAND))
     theirs = timed(by_icepool)
     assert plain.result == theirs.result
     yield faster("Six categories, no draw cards", plain.seconds, "icepool", theirs.seconds)
-    chained = timed(lambda: draw_two.goal_odds(DRAWING, GOAL).with_draws(HAND))
+    chained = timed(lambda: deck_goals.goal_odds(DRAWING, GOAL).with_draws(HAND))
     assert chained.result > plain.result
     case = "Six categories, three kinds of draw card"
     yield longer(case, chained.seconds, "icepool with no draws", theirs.seconds, under=1)
-    tangled = timed(lambda: draw_two.goal_odds(OVERLAPPING, EITHER).with_draws(HAND))
+    tangled = timed(lambda: deck_goals.goal_odds(OVERLAPPING, EITHER).with_draws(HAND))
     assert tangled.result > chained.result
     case = "The same with overlapping tags and two alternatives"
     yield longer(case, tangled.seconds, "icepool with no draws", theirs.seconds, under=1)
 
-    singles = draw_two.load_deck(MANY_TAGS)
-    once = timed(lambda: draw_two.goal_odds(singles, TWO_OF_SIX).with_draws(7), repeats=3)
-    search = timed(lambda: copies_reaching(draw_two.levers(singles, TWO_OF_SIX, 7), 0.9), repeats=3)
+    singles = deck_lists.load_deck(MANY_TAGS)
+    once = timed(lambda: deck_goals.goal_odds(singles, TWO_OF_SIX).with_draws(7), repeats=3)
+    search = timed(
+        lambda: copies_reaching(deck_goals.levers(singles, TWO_OF_SIX, 7), 0.9), repeats=3
+    )
     case = f"Copies needed of {len(search.result)} cards and tags, in 99 single cards"
     yield longer(case, search.seconds, "one chance of that goal", once.seconds, under=10)

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis import zilch
-from analysis.zilch.game.bag import screen, sets_from
-from analysis.zilch.turn.solve import Turn
 from benchmarks import plain_dice
 from benchmarks.measure import ODDS, faster, heavier, longer, process, timed
+from studies import zilch_game, zilch_turn
+from studies.zilch_game.bag.sets import screen, sets_from
+from studies.zilch_turn.solve import Turn
 
 UNLIKE = ["heavenly_kingdom", "odd", "devils_head", "lucky", "pie", "fair"]
 TWELVE = [*UNLIKE[:5], "weighted", "favourable", "painted", "arankas", "monks", "strip", "greasy"]
 
 
 def solve() -> Turn:
-    return zilch.solve_turn(zilch.load_rules("kingdom_come", dice_set=UNLIKE))
+    return zilch_turn.solve_turn(zilch.load_rules("kingdom_come", dice_set=UNLIKE))
 
 
 def rows() -> Iterator[str]:
@@ -29,13 +30,13 @@ def rows() -> Iterator[str]:
 
     sets = sets_from(fair, dict.fromkeys(TWELVE, 1))
     screened = timed(lambda: screen(fair, sets), repeats=1)
-    one = timed(lambda: zilch.solve_capped_turn(turn.rules), repeats=3)
+    one = timed(lambda: zilch_turn.solve_capped_turn(turn.rules), repeats=3)
     assert abs(screened.result[tuple(sorted(UNLIKE))] - one.result.points_up_to_target) < 1e-8
     case = f"The {len(sets):,} sets of twelve different dice, screened"
     yield longer(case, screened.seconds, "one such set alone", one.seconds)
 
     leaders = [fair.changed(dice_set=names) for names in list(screened.result)[:3]]
-    duels = timed(lambda: [zilch.solve_match(one, ["fair"] * 6) for one in leaders], repeats=1)
+    duels = timed(lambda: [zilch_game.solve_match(one, ["fair"] * 6) for one in leaders], repeats=1)
     case, search = "The same, and the three leaders' games", screened.seconds + duels.seconds
     yield longer(case, search, "the plain solve of one set", plain.seconds, under=30)
 
@@ -43,7 +44,9 @@ def rows() -> Iterator[str]:
         run = process(ODDS, "run", "zilch_dice", "-p", "bag", ",".join(TWELVE), "--out", out)
         saved = json.loads(Path(out, "zilch_dice", "results.json").read_bytes())
     assert saved["results"]["sets_screened"] == len(sets)
-    bare = process(sys.executable, "-c", "import analysis.zilch.game.kernels, pandas, matplotlib")
+    bare = process(
+        sys.executable, "-c", "import studies.zilch_game.engine.kernels, pandas, matplotlib"
+    )
     case = "The whole of `odds run zilch_dice` on that bag"
     yield longer(case, run.seconds, "the plain solve of one set", plain.seconds)
     yield heavier("Its memory", run, "importing the libraries", bare, under=1000)

@@ -12,13 +12,18 @@ from analysis import zilch
 from analysis.core.estimate import Floats
 from benchmarks import scalar_match
 from benchmarks.measure import faster, heavier, longer, process, timed
+from studies import zilch_game
 
 UNLIKE = ["heavenly_kingdom", "odd", "devils_head", "lucky", "pie", "fair"]
-SOLVE = "from analysis import zilch; zilch.solve_match(zilch.load_rules(target={}))"
+SOLVE = """
+from analysis.zilch import load_rules
+from studies.zilch_game import solve_match
+solve_match(load_rules(target={}))
+"""
 
 
 def solve(name: str, target: int) -> Floats:
-    return zilch.solve_match(zilch.load_rules(name, target=target)).wins
+    return zilch_game.solve_match(zilch.load_rules(name, target=target)).wins
 
 
 def rows() -> Iterator[str]:
@@ -42,7 +47,7 @@ def rows() -> Iterator[str]:
 
     unlike = zilch.load_rules("kingdom_come", dice_set=UNLIKE)
     theirs = ["heavenly_kingdom", "heavenly_kingdom", "odd", "fair", "fair", "fair"]
-    duel = timed(lambda: zilch.solve_match(unlike, theirs), repeats=2)
+    duel = timed(lambda: zilch_game.solve_match(unlike, theirs), repeats=2)
     case = "A duel to 4,000: six unlike dice against three kinds"
     yield longer(case, duel.seconds, "the first row", ours.seconds)
 

@@ -30,7 +30,7 @@ class Process:
 def _forget() -> None:
     """Empty the package's caches, so that a repeat does all the work again."""
     for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("analysis.") else ():
+        for value in vars(module).values() if name.startswith(("analysis.", "studies.")) else ():
             if hasattr(value, "cache_clear"):
                 value.cache_clear()
 

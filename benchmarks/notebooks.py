@@ -4,8 +4,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
-from analysis.runner.catalog import entries
 from benchmarks.measure import ODDS, duration, process, timed
+from odds.catalog import entries
 
 IMPORTS = "import ipykernel.kernelapp, matplotlib.figure, pandas, papermill"
 MOST_TIMES = 6

@@ -10,8 +10,8 @@ from math import comb
 from operator import add, sub
 from typing import NamedTuple
 
-from analysis.draw_two.decks.needs import Target
-from analysis.draw_two.decks.turns.question import Question
+from studies.deck_goals.needs import Target
+from studies.deck_turns.question import Question
 
 Counts = tuple[int, ...]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch import Rules
-from analysis.zilch.turn.pools import pools
+from studies.zilch_turn.pool_table import pools
 
 Table = tuple[Integers, Integers, Integers, Integers, Floats, Floats]
 

@@ -8,11 +8,12 @@ import icepool
 
 from analysis import zilch
 from benchmarks.measure import ODDS, faster, longer, process, timed
+from studies import zilch_turn
 
 
 def solve(dice: int) -> tuple[float, list[int | None]]:
     """From the rules file to the policy."""
-    turn = zilch.solve_turn(zilch.load_rules("article", dice=dice))
+    turn = zilch_turn.solve_turn(zilch.load_rules("article", dice=dice))
     return turn.expected_points, turn.bank_at
 
 

@@ -4,7 +4,7 @@ import pytest
 from harness import outputs, prose
 from hypothesis import HealthCheck, settings
 
-from analysis.runner.cli import main
+from odds.cli import main
 
 settings.register_profile(
     "seeded",

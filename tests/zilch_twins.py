@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from analysis.core.errors import InputError
 from analysis.zilch import Rules
-from analysis.zilch.turn.horizon import horizon
+from studies.zilch_turn.horizon import horizon
 
 
 def whole_set(rules):

@@ -4,6 +4,6 @@ article("zilch").claims["zilch-two-dice"].verdict
 """
 
 from analysis.audit.claims import ARTICLES, article
-from analysis.audit.verdict import VERDICTS
+from analysis.audit.verdict import VERDICTS, judge
 
-__all__ = ["ARTICLES", "VERDICTS", "article"]
+__all__ = ["ARTICLES", "VERDICTS", "article", "judge"]

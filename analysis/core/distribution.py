@@ -1,7 +1,10 @@
-"""A distribution is a plain mapping from outcome to chance, exact or not."""
+"""Exact distributions, each a plain mapping from outcome to chance, and the throws of dice."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, prod
 from typing import Any, TypeVar
 
 Outcome = TypeVar("Outcome")
@@ -35,3 +38,22 @@ def total_variation(first: Mapping[int, Fraction], second: Mapping[int, Fraction
     """The most by which two distributions disagree on the chance of any event."""
     none = Fraction(0)
     return sum((abs(first.get(x, none) - second.get(x, none)) for x in {*first, *second}), none) / 2
+
+
+Throw = tuple[int, ...]
+"""Faces in rising order, numbered from 1."""
+
+
+def orderings(dice: Throw) -> int:
+    return factorial(len(dice)) // prod(map(factorial, Counter(dice).values()))
+
+
+def throws(dice: int, weights: Sequence[int]) -> Iterator[tuple[Throw, int]]:
+    """Every distinct throw, with the number of ways it falls out of sum(weights) ** dice."""
+    for throw in combinations_with_replacement(range(1, len(weights) + 1), dice):
+        yield throw, orderings(throw) * prod([weights[face - 1] for face in throw])
+
+
+def one_fewer(throw: Throw) -> list[Throw]:
+    """The distinct ways to take one die away."""
+    return [throw[:at] + throw[at + 1 :] for at in map(throw.index, dict.fromkeys(throw))]

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
-_SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxdict = 12
 _SHORT.maxlevel = 3
 
 

@@ -13,7 +13,7 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.progress import progress
+from analysis.core.effort import progress
 
 Z_95 = 1.959963984540054
 MOST_SURPRISE = 4.5**2 / 2

@@ -245,3 +245,8 @@ class Simulated(Checked):
 
     simulations: Annotated[int, whole(1, MAX_SIMULATIONS)]
     seed: Annotated[int, whole(0, 2**63 - 1)]
+
+
+def column_key(heading: object) -> str:
+    """A heading without regard to case, spaces or hyphens: "Min Bank" is min_bank."""
+    return re.sub(r"[\s_-]+", "_", str(heading).strip().lower())

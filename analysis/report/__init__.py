@@ -1,7 +1,4 @@
-"""What notebooks use to speak: sentences, tables, and the checks at either end.
-
-Figures are in one module for each notebook, under `analysis.report.figures`.
-"""
+"""What notebooks use to speak: sentences, tables, and the checks at either end."""
 
 from analysis.report.checks import assert_agree
 from analysis.report.notebook import check_parameters, record

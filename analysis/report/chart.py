@@ -1,10 +1,12 @@
 """A finished figure: picture, alt text, data, and a digest that lets nbval see it change."""
 
 import base64
+import csv
 import io
+import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
@@ -16,7 +18,7 @@ import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from analysis.core.tables import to_csv
+from analysis.core.values import as_number
 from analysis.report import fonts
 from analysis.report.figure_digest import digest_of
 from analysis.report.notebook import METADATA_KEY
@@ -173,3 +175,19 @@ def canvas(
     figure.text(0.012, 1 - title_height / total, subtitle, size=9, color=GREY, va="top")
     figure.text(0.988, 0.07 / total, caption, size=9, color=GREY, ha="right")
     return figure, figure.subplots(**grid)
+
+
+def to_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    """CSV with commas and decimal points, in which no text can pass for a formula."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerows([_inert(cell) for cell in row] for row in [header, *rows])
+    return out.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, float):
+        return "" if cell != cell else f"{cell:.12g}"
+    if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and as_number(cell) is None:
+        return f"'{cell}"
+    return cell

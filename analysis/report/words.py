@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import SupportsFloat
 
@@ -121,3 +121,15 @@ def plain(text: object) -> str:
 
     marks = r"[\\`*{}\[\]<>&|$~#@^]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
     return re.sub(marks, escape, " ".join(str(text).split()))
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """Rising whole numbers as "3 to 6 or 9"; empty if there are none."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    each = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return listing(each, "or") if each else ""

@@ -1,4 +1,4 @@
-"""The chance of a crew by two exact methods, and the cargo that comes with it."""
+"""The chance of a crew by two exact methods, its cargo, and one die that stands in for the hunt."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,7 @@ from math import comb
 
 import numpy as np
 
-from analysis.core.dice import Throw, throws
-from analysis.core.distribution import Exact, normalised
+from analysis.core.distribution import Exact, Throw, normalised, throws, total_variation
 from analysis.ship_captain_crew.rules import Game
 
 _FEW_THROWS = 10_000
@@ -142,3 +141,18 @@ def cargo_on_roll(game: Game, roll: int | None = None) -> Exact:
         if (weight := sum(row[held] for row in rows) * step[held][-1])
         for total, chance in cargo(game, held).items()
     )
+
+
+def die_error(faces: Sequence[int], outcomes: Sequence[Fraction]) -> Fraction:
+    """The total variation between the outcomes and a die with so many faces for each."""
+    die = {outcome: Fraction(count, sum(faces)) for outcome, count in enumerate(faces)}
+    return total_variation(die, dict(enumerate(outcomes)))
+
+
+def best_die(sides: int, outcomes: Sequence[Fraction]) -> list[int]:
+    """The faces to give each outcome: round down, then spare faces go to the largest remainders."""
+    faces = [int(chance * sides) for chance in outcomes]
+    shortest_first = sorted(range(len(faces)), key=lambda at: faces[at] - outcomes[at] * sides)
+    for at in shortest_first[: sides - sum(faces)]:
+        faces[at] += 1
+    return faces

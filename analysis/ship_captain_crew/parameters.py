@@ -1,24 +1,14 @@
-"""The parameters of the two Ship, Captain & Crew notebooks."""
+"""The parameters of `ship_captain_crew`."""
 
-from math import ceil
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import model_validator
-
-from analysis.core.capped import Capped
-from analysis.core.values import Flag, one_of, optional_whole, refuse, whole
-from analysis.ship_captain_crew.policy import Position
-from analysis.ship_captain_crew.rules import MAX_DICE, MAX_ROLLS, MAX_SIDES, Faces, Game
-from analysis.ship_captain_crew.strategy.cargo_play import REROLLS, check_position
-from analysis.ship_captain_crew.strategy.limits import (
-    MAX_PLAYERS,
-    check_round,
-    check_seat,
-    check_size,
-)
+from analysis import moved
+from analysis.core.effort import Capped
+from analysis.core.values import whole
+from analysis.ship_captain_crew.rules import Game
 
 
-class _GameParameters(Game, Capped):
+class GameParameters(Game, Capped):
     @property
     def game(self) -> Game:
         return Game(**{name: getattr(self, name) for name in Game.model_fields})
@@ -28,61 +18,10 @@ class _GameParameters(Game, Capped):
         return 2e-8 * self.rolls * (5 + self.dice + self.parts)
 
 
-class OddsParameters(_GameParameters):
+class OddsParameters(GameParameters):
     """For `ship_captain_crew`."""
 
     stand_in_sides: Annotated[int, whole(2, 1000)]
 
 
-class StrategyParameters(_GameParameters):
-    """For `ship_captain_crew_strategy`. Whatever is left out of the position is derived."""
-
-    reroll: Annotated[str, one_of(*REROLLS)]
-    players: Annotated[int, whole(1, MAX_PLAYERS)]
-    first_sets_rolls: Flag
-    cargo: Faces
-    rolls_left: Annotated[int | None, optional_whole(0, MAX_ROLLS)]
-    seat: Annotated[int | None, optional_whole(1, MAX_PLAYERS)]
-    to_beat: Annotated[int | None, optional_whole(0, MAX_DICE * MAX_SIDES)]
-    tied: Annotated[int, whole(1, MAX_PLAYERS)]
-    roll_limit: Annotated[int | None, optional_whole(1, MAX_ROLLS)]
-
-    @property
-    def seconds_a_trial(self) -> float:
-        """A lone turn and a round, in which choosing takes as long as rolling."""
-        return 2 * super().seconds_a_trial * (1 + self.players)
-
-    @property
-    def position(self) -> Position:
-        """By default the last seat, with one roll left and a good cargo that is just not enough."""
-        seat = self.seat or self.players
-        limit = self.roll_limit or self.rolls
-        good = [ceil(2 * self.sides / 3)] * self.cargo_dice
-        if good and good[-1] < self.sides:
-            good[-1] += 1
-        cargo = tuple(sorted(self.cargo or good))
-        to_beat = min(sum(cargo) + 1, self.cargo_dice * self.sides) if seat > 1 else 0
-        return Position(
-            cargo,
-            min(1, limit - 1) if self.rolls_left is None else self.rolls_left,
-            seat,
-            to_beat if self.to_beat is None else self.to_beat,
-            self.tied,
-            limit,
-        )
-
-    @model_validator(mode="after")
-    def _can_be_solved(self) -> Self:
-        game, position = self.game, self.position
-        limit = self.roll_limit or game.rolls
-        check_size(game, "any")
-        check_round(game, self.players, self.reroll, self.first_sets_rolls)
-        if limit > game.rolls:
-            raise refuse("roll_limit", limit, f"at most rolls = {game.rolls}")
-        if limit < game.rolls and (position.seat == 1 or not self.first_sets_rolls):
-            raise refuse(
-                "roll_limit", limit, "left out, except for a later seat under first_sets_rolls"
-            )
-        check_position(game.changed(rolls=limit), position.cargo, position.rolls_left)
-        check_seat(game, self.players, position.seat, position.to_beat, position.tied)
-        return self
+__getattr__ = moved.forwarder(__name__)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.dice import Throw
+from analysis.core.distribution import Throw
 from analysis.core.errors import InputError, quoted
 from analysis.core.estimate import Integers
 

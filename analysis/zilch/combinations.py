@@ -4,10 +4,9 @@ import re
 from collections.abc import Container, Mapping
 from itertools import combinations, permutations
 
-from analysis.core.dice import Throw
+from analysis.core.distribution import Throw
 from analysis.core.errors import InputError, quoted, suggest
-from analysis.core.tables import column_key
-from analysis.core.values import read_map, read_whole, refuse
+from analysis.core.values import column_key, read_map, read_whole, refuse
 
 MAX_POINTS = 1_000_000_000
 

@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
 
-from analysis.core.dice import Throw, throws
-from analysis.core.distribution import Exact, normalised, tally
+from analysis.core.distribution import Exact, Throw, normalised, tally, throws
 from analysis.zilch.combinations import NOTHING
 from analysis.zilch.rolls import Roll, shown
 from analysis.zilch.rules import Rules

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from analysis.core.dice import Throw
+from analysis.core.distribution import Throw
 from analysis.core.errors import InputError
 from analysis.core.files import bundled, locate, read_toml
-from analysis.core.tables import column_key
 from analysis.core.values import (
     Flag,
     FrozenMap,
     Text,
     as_number,
+    column_key,
     one_of,
     optional_whole,
     refuse,
@@ -31,10 +31,7 @@ from analysis.zilch.combinations import (
     read_combinations,
     spelt_out,
 )
-from analysis.zilch.dice import (
-    WILD,
-)
-from analysis.zilch.dice_set import DiceSet
+from analysis.zilch.dice import WILD, DiceSet
 
 ENDINGS = ("first", "final_round")
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from analysis.core.dice import Throw, one_fewer
+from analysis.core.distribution import Throw, one_fewer
 from analysis.zilch.combinations import NOTHING
 from analysis.zilch.dice import WILD
 from analysis.zilch.rolls import Roll, as_roll, face_and_die

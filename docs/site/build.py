@@ -13,8 +13,8 @@ from layout import relinked, whole_page
 from search import search_page
 
 from analysis.core.errors import InputError
-from analysis.report.page import STYLE
-from analysis.runner import catalog
+from odds import catalog
+from odds.pages.page import STYLE
 
 WRITTEN = ".buildinfo"  # lists a site's files, so that the next build replaces those and no others
 

@@ -12,10 +12,11 @@ import nbformat
 
 from analysis import zilch
 from analysis.core.errors import InputError
-from analysis.report import markup
-from analysis.report.advisers import zilch_adviser
-from analysis.report.page import Json, article
-from analysis.runner import catalog
+from odds import catalog
+from odds.pages import markup
+from odds.pages.page import Json, article
+from studies import zilch_turn
+from studies.at_the_table import zilch_adviser
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -110,5 +111,8 @@ def zilch_advisers() -> dict[str, tuple[str, bytes]]:
     advisers = {}
     for name in zilch.bundled_rules():
         rules = zilch.load_rules(name)
-        advisers[f"advisers/zilch_{name}.html"] = rules.name, zilch_adviser(zilch.solve_turn(rules))
+        advisers[f"advisers/zilch_{name}.html"] = (
+            rules.name,
+            zilch_adviser(zilch_turn.solve_turn(rules)),
+        )
     return advisers

@@ -6,8 +6,8 @@ from html import escape
 from content import HERE, Page, link, read, zilch_advisers
 
 from analysis.audit import ARTICLES
-from analysis.report import markup
-from analysis.report.page import output_html, tags
+from odds.pages import markup
+from odds.pages.page import output_html, tags
 
 _CARD = re.compile("strategy card|re-roll card", re.IGNORECASE)
 

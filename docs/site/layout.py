@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from content import ROOT, Page, link
 
-from analysis.report import markup
-from analysis.report.page import document
+from odds.pages import markup
+from odds.pages.page import document
 
 NAME = "Tabletop Odds"
 _LOCAL = re.compile(r'(href|src)="(?![a-z]+:|#)([^"#]*)([^"]*)"(?! download)')

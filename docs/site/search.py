@@ -5,7 +5,7 @@ import re
 
 from content import Page
 
-from analysis.report import markup
+from odds.pages import markup
 
 _NOT_PROSE = re.compile(
     r'<(pre|style|summary|figcaption)\b.*?</\1>|<section class="settings">.*?</section>'

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from analysis.audit import ARTICLES
-from analysis.runner import catalog
+from odds import catalog
 
 GAMES = {"zilch", "crew", "draw_two"}  # as the notebooks import them
 every_notebook = pytest.mark.parametrize("name", catalog.entries())

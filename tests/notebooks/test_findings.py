@@ -5,8 +5,8 @@ from dataclasses import replace
 from harness import ROOT, prose
 
 from analysis import audit
-from analysis.report import claim_words
-from analysis.report.figures.findings import published_and_exact
+from analysis.audit import words
+from analysis.audit.figures import published_and_exact
 
 
 def test_the_contradicted_claims_come_before_any_that_hold():
@@ -25,8 +25,8 @@ def test_the_figure_puts_them_on_top():
 
 
 def test_the_summary_with_one_or_none_contradicted():
-    assert "None of the 15 claims" in claim_words.summary([audit.article("zilch")])[0]
+    assert "None of the 15 claims" in words.summary([audit.article("zilch")])[0]
     article = audit.article("draw_two")
     one = replace(article, claims={"only": article.claims["draw-sixty-change"]})
-    opening = claim_words.summary([one])[0]
+    opening = words.summary([one])[0]
     assert "is contradicted" in opening and "−6% (ours +2.46%)" in opening

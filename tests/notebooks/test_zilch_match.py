@@ -3,8 +3,8 @@
 import pytest
 
 from analysis import zilch
-from analysis.report.match_words import standing_advice
-from analysis.runner import catalog
+from odds import catalog
+from studies.zilch_game.two.words import standing_advice
 
 CASES = {
     "reversed": (

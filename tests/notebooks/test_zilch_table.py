@@ -4,7 +4,7 @@ import pytest
 from harness import results
 
 from analysis.core.errors import InputError
-from analysis.runner import catalog
+from odds import catalog
 
 CASES = {
     "reversed": (  # the rules that racers ignore are in force

@@ -41,7 +41,7 @@ def test_prose_follows_the_parameters(rerun, case):
 
 
 WORST_KEEPS = """
-from analysis.zilch.turn import menus as sabotaged
+from studies.zilch_turn import menus as sabotaged
 
 offers = sabotaged._Dealer.offers
 def worst(self, runs, keeps, every_keep):

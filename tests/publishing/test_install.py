@@ -13,7 +13,7 @@ import zipfile
 import pytest
 from harness import BIN, ROOT, edit, results
 
-from analysis.runner import catalog
+from odds import catalog
 
 pytestmark = pytest.mark.install
 
@@ -86,13 +86,14 @@ def test_an_install_from_git_has_the_same_files_as_the_wheel(tmp_path):
     """So what the wheel is shown to do holds for it too. A file left uncommitted fails here."""
     visitor = Visitor(tmp_path / "home")
     visitor.install("--constraint", ROOT / "requirements.txt", f"git+{ROOT.as_uri()}")
-    (package,) = visitor.home.glob(".venv/lib/*/site-packages/analysis")
-    files = [path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc"]
-    installed = {path.relative_to(package.parent).as_posix() for path in files}
+    (site,) = visitor.home.glob(".venv/lib/*/site-packages")
+    paths = [path for name in ("analysis", "studies", "odds") for path in (site / name).rglob("*")]
+    files = [path for path in paths if path.is_file() and path.suffix != ".pyc"]
+    installed = {path.relative_to(site).as_posix() for path in files}
 
     visitor.run(BIN / "uv", "build", "--quiet", "--out-dir", tmp_path, ROOT)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert installed == {name for name in wheel.namelist() if name.startswith("analysis/")}
+        assert installed == {name for name in wheel.namelist() if ".dist-info/" not in name}
 
     visitor.run("odds", "copy", "draw_two", "mine.ipynb")
     visitor.run("odds", "run", "mine.ipynb", "-p", "hand", "1")

@@ -9,9 +9,9 @@ import pytest
 from harness import ROOT, assert_examples_hold
 
 from analysis import zilch
-from analysis.draw_two import load_deck
-from analysis.runner import catalog, cli
-from analysis.runner.sweep_table import read_rows
+from odds import catalog, cli
+from odds.sweep_table import read_rows
+from studies.deck_lists import load_deck
 
 MANUAL = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
 

@@ -14,7 +14,7 @@ from harness import BIN, ROOT, outputs
 
 from analysis import zilch
 from analysis.audit import ARTICLES
-from analysis.runner import catalog
+from odds import catalog
 
 pytestmark = pytest.mark.site
 

@@ -1,1 +1,0 @@
-"""Real decks: chains of draws, goals, and the copies that they need."""

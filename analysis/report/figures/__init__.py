@@ -1,1 +1,0 @@
-"""One module for each notebook. A figure function takes results, and solves nothing."""

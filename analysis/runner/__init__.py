@@ -1,7 +1,0 @@
-"""Running notebooks: once, in a sweep, or from the command line."""
-
-import sys
-
-# nbformat imports jsonschema, which imports this optional checker of web addresses wherever
-# JupyterLab has installed it. That takes a quarter of a whole run, and no notebook needs it.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

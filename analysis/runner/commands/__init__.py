@@ -1,1 +1,0 @@
-"""One module for each command of `odds`, imported only when that command is given."""

@@ -1,1 +1,0 @@
-"""Re-rolling the cargo: for the most points, and to take the pot."""

@@ -1,1 +1,0 @@
-"""Whole games, played to win."""

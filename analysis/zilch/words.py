@@ -1,0 +1,103 @@
+"""Zilch rules in words, for the Zilch notebooks and their figures."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from analysis.report.show import say, table
+from analysis.report.words import count, decimals, dice, exactly, listing, number, pct, plain
+from analysis.zilch.combinations import NOTHING
+from analysis.zilch.dice import Die
+from analysis.zilch.rules import Rules
+
+
+def set_words(names: Iterable[str]) -> str:
+    """Dice by name: "2 odd, 1 weighted and 3 fair"."""
+    counts = Counter(sorted(names, key=lambda name: (name == "fair", name)))
+    return listing(f"{times} {name}" for name, times in counts.items())
+
+
+def pool_words(rules: Rules, pool: Sequence[str]) -> str:
+    """Some of the dice: how many, or with a mixed set, which."""
+    return set_words(pool) if rules.mixed else dice(len(pool))
+
+
+def die_words(die: Die) -> str:
+    """How one die is loaded, and what is wild on it."""
+    weights = " : ".join(map(str, die.weights))
+    return ("fair" if len(set(die.weights)) == 1 else f"loaded {weights}") + _wild_words(die)
+
+
+def _wild_words(die: Die) -> str:
+    return f", with {listing(die.wild)} wild" if die.wild else ""
+
+
+def dice_words(rules: Rules) -> str:
+    if rules.dice_set:
+        return f"{set_words(rules.dice_set)} {'die' if rules.dice == 1 else 'dice'}"
+    wild = _wild_words(rules.all_dice[0])
+    if len(set(rules.weights)) == 1:
+        fair = f"fair {rules.sides}-sided"
+        return count(rules.dice, f"{fair} die", f"{fair} dice") + wild
+    weights = " : ".join(f"{weight:g}" for weight in rules.weights)
+    return f"{dice(rules.dice)} loaded {weights}{wild}"
+
+
+def summary(rules: Rules) -> str:
+    """For a figure's subtitle."""
+    least = f", bank from {rules.min_bank:,}" if rules.min_bank else ""
+    return f"{rules.name}: {dice_words(rules)}{least}"
+
+
+def points(rules: Rules, value: float) -> str:
+    """A mean number of points, with more decimals where the scores are small."""
+    return number(value, decimals(rules.unit))
+
+
+def conditions(rules: Rules) -> list[str]:
+    """The rules beyond the scoring table, a sentence each."""
+    run = (
+        "Every zilch costs" if rules.zilch_run == 1 else f"{rules.zilch_run} zilches in a row cost"
+    )
+    sentences = [
+        rules.min_bank and f"A turn may be banked only from {rules.min_bank:,} points.",
+        rules.opening > rules.min_bank and f"A player's first bank needs {rules.opening:,}.",
+        rules.forced_hot_dice and "Whoever keeps the last die must roll again.",
+        rules.zilch_penalty and f"{run} {rules.zilch_penalty:,}.",
+        any(die.wild for die in rules.all_dice)
+        and "A wild stands for any face in a combination that also holds a die that is not wild.",
+        f"The first to {rules.target:,} wins."
+        if rules.ending == "first"
+        else f"Reaching {rules.target:,} gives each opponent one last turn.",
+    ]
+    return [sentence for sentence in sentences if isinstance(sentence, str)]
+
+
+def show_rules(rules: Rules) -> None:
+    source = f" Source: {plain(rules.source)}." if rules.source else ""
+    heading = f"**{plain(rules.name)}**, with {plain(dice_words(rules))}."
+    say(f"{heading} {' '.join(conditions(rules))}{source}")
+    if rules.dice_set:
+        table({"Die": name, "Faces": die_words(die)} for name, die in rules.kinds.items())
+    by_points: dict[int, list[str]] = {}
+    for key, points in sorted(rules.score.items(), key=lambda item: item[1]):
+        named = (
+            "all the dice, when nothing else scores" if key == NOTHING else key.replace("_", " ")
+        )
+        if points:
+            by_points.setdefault(points, []).append(" ".join(key) if key.isdigit() else named)
+    table({"Keep": listing(keys, "or"), "Points": points} for points, keys in by_points.items())
+    extra = {"double": "doubles its points", "add": "adds its points again"}
+    if rules.extra_dice in extra:
+        say(f"Each die beyond a three of a kind {extra[rules.extra_dice]}.")
+
+
+def throw_answer(rules: Rules, chances: Sequence[Fraction]) -> str:
+    """The short answer of `zilch`, from the chance of scoring with 1, 2, … dice."""
+    text = f"A throw of {dice(rules.dice)} scores with probability **{exactly(chances[-1])}**"
+    if 0 < (risk := 1 - chances[-1]) < 0.4:
+        text += f", so about one first throw in {number(1 / risk, 0)} is a zilch"
+    if rules.dice > 1:
+        which = f", if it is {plain(rules.dice_set[0])}" if rules.mixed else ""
+        text += f". Down to your last die{which}, the chance is {pct(chances[0])}"
+    return f"{text}."

@@ -1,0 +1,198 @@
+"""What `odds list`, `run`, `copy` and `sweep` do."""
+
+import json
+import os
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from analysis.core.errors import InputError, RunError, quoted
+from analysis.core.values import column_key
+from analysis.report.settings_cell import unknown_parameter
+from odds import catalog, outputs
+from odds.catalog import Notebook
+from odds.cli import settings
+from odds.execute import NotebookFailed, local_workers
+from odds.jobs import Job
+from odds.saving import write_file
+from odds.sweep import sweep
+from odds.sweep_table import read_rows
+
+
+@contextmanager
+def blaming(notebook: Notebook) -> Iterator[None]:
+    """Have any complaint about input say which notebook made it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{notebook.name}: {error}") from None
+
+
+def load(name: str) -> Notebook:
+    """A notebook whose parameters cell has been found sound."""
+    notebook = catalog.load(name)
+    with blaming(notebook):
+        _ = notebook.parameters
+    return notebook
+
+
+def _from_files(paths: list[Path]) -> list[tuple[str, Any]]:
+    """Every -f file counts, and none may overrule another."""
+    pairs: list[tuple[str, Any]] = []
+    set_in: dict[str, Path] = {}
+    for path in paths:
+        for key, value in catalog.read_parameter_file(path).items():
+            if first := set_in.get(column_key(key)):
+                raise InputError(f"Both {first} and {path} set {key}. Keep it in one of them.")
+            set_in[column_key(key)] = path
+            pairs.append((key, value))
+    return pairs
+
+
+def given_values(args: Namespace, notebooks: list[Notebook]) -> list[dict[str, Any]]:
+    """For each notebook, those of the parameters from -f and -p that it has."""
+    pairs = [*_from_files(args.files), *settings(args).items()]
+    for key, _ in pairs:
+        if not any(notebook.named(key) for notebook in notebooks):
+            raise _unknown(key, notebooks)
+    return [{name: value for key, value in pairs if (name := one.named(key))} for one in notebooks]
+
+
+def _unknown(key: str, notebooks: list[Notebook]) -> InputError:
+    from analysis.zilch import Rules
+
+    if key in Rules.model_fields and any(one.named("rules") for one in notebooks):
+        return InputError(f"{key} can be set only in a rules file: -p rules FILE.")
+    return unknown_parameter(key, {name: 0 for one in notebooks for name in one.parameters})
+
+
+def surprises(notebook: Notebook, overruled: Collection[str] = ()) -> list[str]:
+    """Whatever was saved in the notebook that might surprise someone who runs it."""
+    own = [
+        f"{name} = {quoted(value)}"
+        for name, value in notebook.own_defaults().items()
+        if name not in overruled
+    ]
+    if not own:
+        return list(notebook.notices)
+    return [f"{notebook.name}.ipynb runs with defaults of its own: {', '.join(own)}."]
+
+
+def check_folder(folder: Path) -> None:
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"--out: {nearest} is not a folder that can be written to.")
+
+
+def list_notebooks(args: Namespace) -> int:
+    if not args.name:
+        for name in catalog.entries():
+            print(f"{name:<28}{catalog.load(name).title}")
+        return 0
+    notebook = load(args.name)
+    warn(notebook.notices)
+    print(notebook.title, end="\n\n")
+    for name, parameter in notebook.parameters.items():
+        print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
+    if not notebook.parameters:
+        print("It has no parameters.")
+    return 0
+
+
+def run(args: Namespace) -> int:
+    notebooks = [load(name) for name in dict.fromkeys(args.names or catalog.entries())]
+    if len({notebook.name for notebook in notebooks}) < len(notebooks):
+        raise InputError("Two of these notebooks have the same name, and so the same folder.")
+    jobs, notices = [], []
+    for notebook, given in zip(notebooks, given_values(args, notebooks), strict=True):
+        notices += surprises(notebook, given)
+        try:
+            with blaming(notebook):
+                jobs.append(Job.of(notebook, notebook.resolve(given)))
+        except InputError:
+            warn(notices)  # a saved value may be the cause
+            raise
+        check_folder(args.out / notebook.name)
+    warn(notices)
+    with local_workers(1) as pool:
+        for job in jobs:
+            _run(job, args.out / job.notebook.name, pool)
+    return 0
+
+
+def _run(job: Job, folder: Path, pool: Executor) -> None:
+    name = job.notebook.name
+    warn(job.warnings)
+    running = pool.submit(job.execute, Path.cwd(), progress=True)
+    outputs.typeset_ahead(job.notebook.document)
+    try:
+        files = job.files(running.result())
+    except NotebookFailed as failure:
+        if not failure.partial:
+            raise
+        kept = outputs.save_failure(folder, name, failure.partial, job.input_files)
+        raise RunError(f"{failure}\nThe notebook, as far as it ran, is in {kept}") from None
+    outputs.save_report(folder, name, files)
+    warn(json.loads(files["results.json"])["warnings"][len(job.warnings) :])
+    print(folder / f"{name}.html")
+
+
+def copy(args: Namespace) -> int:
+    catalog.require_bundled(args.name)
+    source = catalog.notebook_path(args.name)
+    target = args.to / source.name if args.to.is_dir() else args.to
+    if target.suffix != ".ipynb":
+        target = target.with_name(f"{target.name}.ipynb")
+    if target.exists():
+        raise InputError(f"{target} already exists. Give another name for the copy.")
+    notebook = catalog.load(args.name)
+    warn(notebook.notices)
+    # The outputs of a notebook that was saved with edits may belong to any trial, so they go.
+    write_file(target, notebook.unexecuted if notebook.notices else source.read_bytes())
+    print(f"Edit {target}, then: odds run {shlex.quote(str(target))}")
+    return 0
+
+
+def run_sweep(args: Namespace) -> int:
+    if args.workers is not None and (args.scheduler or not 1 <= args.workers <= 256):
+        raise InputError(
+            f"--workers {args.workers}: it must be from 1 to 256, and with no --scheduler."
+        )
+    notebook = load(args.name)
+    (shared,) = given_values(args, [notebook])
+    rows = read_rows(notebook, args.table, shared)
+    check_folder(args.out)
+    if (args.out / "results.csv").resolve() == args.table.resolve():
+        raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
+    own = notebook.own_defaults()
+    overruled = [name for name in own if all(row.values[name] != own[name] for row in rows)]
+    warn(surprises(notebook, overruled))
+
+    try:
+        outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("finished rows are kept, and the same command resumes") from None
+    warn(f"{_rows(lines)}: {warning}" for warning, lines in outcome.warnings.items())
+    for error, lines in outcome.failures.items():
+        print(f"odds: {_rows(lines)}: {error}", file=sys.stderr)
+    failed = sum(map(len, outcome.failures.values()))
+    print(f"{outcome.ran} run, {outcome.reused} already done, {failed} failed")
+    print(args.out / "results.csv")
+    print(args.out / "results.html")
+    return 1 if failed else 0
+
+
+def _rows(lines: list[int]) -> str:
+    shown = ", ".join(map(str, lines[:10]))
+    more = f" and {len(lines) - 10:,} more" if len(lines) > 10 else ""
+    return f"row {shown}" if len(lines) == 1 else f"rows {shown}{more}"
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"odds: warning: {warning}", file=sys.stderr)

@@ -1,0 +1,224 @@
+"""Executing one notebook with papermill, in memory, so that a failure writes nothing."""
+
+import logging
+import os
+import re
+import signal
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from papermill.translators import translate_parameters
+from tqdm import tqdm
+
+from analysis.core.errors import InputError, RunError
+from analysis.report.checks import Disagreement
+from analysis.report.notebook import METADATA_KEY
+from odds.catalog import Notebook
+
+_LAUNCH = """
+import atexit, gc, sys
+import analysis  # before IPython puts the working folder, with any analysis.py of its own, first
+sys.modules["debugpy"] = None  # slow to import, and nobody is there to debug
+gc.set_threshold(50_000)  # imports make many objects and little garbage
+atexit.register(gc.freeze)  # nor is there any need to search for it on the way out
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()
+"""
+_KERNELS: weakref.WeakSet[AsyncKernelManager] = weakref.WeakSet()
+
+
+class NotebookFailed(RunError):
+    """A cell failed. `partial` is the notebook as far as it ran."""
+
+    def __init__(self, message: str, partial: bytes = b"") -> None:
+        super().__init__(message)
+        self.partial = partial
+
+
+def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
+    class ThisInterpreter(AsyncKernelManager):
+        """Starts this very Python, whichever kernels are installed."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options)
+            self.connection_file = str(Path(scratch, "kernel.json"))
+            if os.name == "posix" and len(scratch) < 80:  # a socket's path has a limit
+                self.transport, self.ip = "ipc", str(Path(scratch, "socket"))
+            _KERNELS.add(self)
+
+        @property
+        def kernel_spec(self) -> KernelSpec:
+            options = [
+                "-f",
+                "{connection_file}",
+                "--log-level=CRITICAL",  # an ordinary shutdown can log an error
+                "--HistoryManager.enabled=False",
+            ]
+            argv = [sys.executable, "-P", "-c", _LAUNCH, *options]
+            return KernelSpec(argv=argv, language="python", env=dict(env))
+
+    return ThisInterpreter
+
+
+def execute(
+    notebook: Notebook,
+    parameters: Mapping[str, Any],
+    unsaved: Mapping[str, Any] | None = None,
+    *,
+    folder: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    progress: bool = False,
+) -> nbformat.NotebookNode:
+    """Run in `folder` (by default the caller's). Equal runs give equal notebooks, byte for byte.
+
+    `unsaved` values, such as paths, take the place of `parameters` while it runs, and only then.
+    """
+    values = {name: (unsaved or {}).get(name, value) for name, value in parameters.items()}
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)  # or a failure is told twice
+    started: list[nbformat.NotebookNode] = []  # papermill's copy, which it fills as it goes
+    with tempfile.TemporaryDirectory(prefix="odds-") as scratch, closing(BarRelay()) as relay:
+        try:
+            executed = papermill.execute_notebook(
+                nbformat.from_dict(notebook.document),
+                None,
+                parameters=values,
+                kernel_name="python3",
+                language="python",
+                progress_bar=progress and {"desc": notebook.name, "leave": False},
+                stderr_file=relay if progress else None,
+                kernel_manager_class=_manager(scratch, env or {}),
+                resources={"metadata": {"path": str(folder or Path.cwd())}},
+                coalesce_streams=True,
+                on_cell_executed=_refuse_exit,
+                on_notebook_start=lambda notebook: started.append(notebook),
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == InputError.__name__:
+                raise InputError(error.evalue) from None
+            fault = _fault(error)
+        except DeadKernelError:
+            fault = "failed: its kernel stopped, as it does when memory runs out."
+        except RuntimeError as error:
+            fault = f"failed: {error}"
+        else:
+            return _repeatable(executed, parameters)
+    partial = notebook_file(_repeatable(started[0], parameters)) if started else b""
+    raise NotebookFailed(f"{notebook.name} {fault}", partial)
+
+
+def notebook_file(executed: nbformat.NotebookNode) -> bytes:
+    return (nbformat.writes(executed) + "\n").encode()
+
+
+def _fault(error: papermill.PapermillExecutionError) -> str:
+    if error.ename == Disagreement.__name__:
+        return f"failed a check. {error.evalue}"
+    cause = f"{error.ename}: {error.evalue}".strip(": ")
+    return f"failed at `{_line(error)}`: {cause}"
+
+
+def _line(error: papermill.PapermillExecutionError) -> str:
+    """The line of the cell that failed, or its first. Cell numbers shift with every edit."""
+    trace = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
+    found = re.search(r"Cell.* line (\d+)", trace)
+    lines = error.source.splitlines()
+    return lines[int(found[1]) - 1 if found and int(found[1]) <= len(lines) else 0].strip()
+
+
+def _refuse_exit(cell: nbformat.NotebookNode, execute_reply: dict[str, Any], **_: Any) -> None:
+    """papermill takes sys.exit() for a success, and after exit() it runs on while it can."""
+    reply = execute_reply["content"]
+    asked = any(request.get("source") == "ask_exit" for request in reply.get("payload", []))
+    if asked or reply.get("ename") == "SystemExit":
+        call = "exit()" if asked else f"sys.exit({reply['evalue']})"
+        start = cell.source.strip().splitlines()[0]
+        raise RunError(f"{call} was called before the end, in the cell that starts `{start}`.")
+
+
+def _repeatable(
+    executed: nbformat.NotebookNode, parameters: Mapping[str, Any]
+) -> nbformat.NotebookNode:
+    """Drop timings, versions, paths and spent progress bars."""
+    executed.metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+        METADATA_KEY: executed.metadata[METADATA_KEY],
+    }
+    for cell in executed.cells:
+        tags = cell.metadata.get("tags")
+        cell.metadata = {"tags": tags} if tags else {}
+        if tags and "hide-input" in tags:  # the tag folds a cell on a page, and this in JupyterLab
+            cell.metadata["jupyter"] = {"source_hidden": True}
+        if tags and "solution" in tags:
+            cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
+        if tags and "injected-parameters" in tags:
+            cell.id = "injected-parameters"
+            cell.source = translate_parameters("python3", "python", dict(parameters))
+        if cell.cell_type == "code":
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    output.text = without_bars(output.text)
+            cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
+    return executed
+
+
+@contextmanager
+def local_workers(workers: int) -> Iterator[Executor]:
+    """Threads that each tend a kernel. Leaving early, as on Ctrl-C, stops the kernels at once."""
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for manager in list(_KERNELS):
+            if process := getattr(manager.provisioner, "process", None):
+                with suppress(OSError):
+                    process.send_signal(signal.SIGTERM)
+        pool.shutdown()
+
+
+_BREAK = re.compile(r"[\r\n]|\x1b\[A")  # tqdm redraws a line, or moves up to the bar above
+_BAR = re.compile(r"\[\d+(:\d\d)+[<,][^\]]*(/s|s/)[^\]]*\] *$")  # as in [00:05<00:10, 2.0it/s]
+
+
+def without_bars(text: str) -> str:
+    """What else a kernel wrote to stderr, such as a warning."""
+    lines = _BREAK.split(text)
+    if "\r" not in text and not any(map(_BAR.search, lines)):
+        return text
+    return "".join(f"{line}\n" for line in lines if line.strip() and not _BAR.search(line))
+
+
+class BarRelay:
+    """Takes a kernel's stderr, and repeats its latest bar on a line of our own terminal."""
+
+    def __init__(self) -> None:
+        self._line: tqdm | None = None
+
+    def write(self, text: str) -> None:
+        for line in filter(None, _BREAK.split(text)):
+            if line.isspace():  # the bar has been wiped
+                self.close()
+            elif _BAR.search(line):
+                if self._line is None:
+                    self._line = tqdm(bar_format="{desc}", leave=False)
+                self._line.set_description_str(line)
+
+    def flush(self) -> None:
+        """Nothing is held back."""
+
+    def close(self) -> None:
+        if self._line is not None:
+            self._line.close()
+        self._line = None

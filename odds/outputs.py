@@ -1,0 +1,114 @@
+"""The files that an executed notebook unpacks into."""
+
+import base64
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from analysis.report.notebook import METADATA_KEY
+from odds.execute import notebook_file
+from odds.provenance import INPUTS, digest
+from odds.saving import write_folder
+
+RESULTS_FORMAT = 1
+
+
+def _stored(executed: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    for cell in executed["cells"]:
+        for output in cell.get("outputs", []):
+            if stored := output.get("metadata", {}).get(METADATA_KEY):
+                yield stored, output["data"]
+
+
+def figure_files(executed: Mapping[str, Any]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for stored, data in _stored(executed):
+        if name := stored.get("file"):
+            files[Path(name).name] = base64.b64decode(stored["base64"])
+        if name := stored.get("figure"):
+            while f"{name}.png" in files:  # an edited copy may draw one figure twice
+                name += "_again"
+            files[f"{name}.png"] = base64.b64decode(data["image/png"])
+            files[f"{name}.csv"] = stored["csv"].encode()
+            if "pdf" in stored:
+                files[f"{name}.pdf"] = base64.b64decode(stored["pdf"])
+    return files
+
+
+def _recorded(executed: Mapping[str, Any], key: str) -> dict[str, Any]:
+    return {k: v for stored, _ in _stored(executed) for k, v in stored.get(key, {}).items()}
+
+
+def summary(
+    name: str, parameters: Mapping[str, Any], executed: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The part of `results.json` that is the same on every machine."""
+    content = {
+        "format": RESULTS_FORMAT,
+        "notebook": name,
+        "parameters": parameters,
+        "results": _recorded(executed, "results"),
+    }
+    if simulated := _recorded(executed, "simulated"):
+        content["simulated"] = simulated
+    return content
+
+
+def warnings(executed: Mapping[str, Any]) -> list[str]:
+    """What the outputs warn of, such as a missing font."""
+    found = [stored["warning"] for stored, _ in _stored(executed) if stored.get("warning")]
+    if not _recorded(executed, "results"):
+        found.append("There are no results, since the notebook passed none to record(…).")
+    return list(dict.fromkeys(found))
+
+
+def json_file(content: Mapping[str, Any]) -> bytes:
+    return (json.dumps(content, indent=2, ensure_ascii=False, default=str) + "\n").encode()
+
+
+def typeset_ahead(document: Mapping[str, Any]) -> None:
+    """Draw a page of the prose alone while the kernel works, so that its formulas are cached."""
+    from odds.pages.page import page
+
+    prose = [cell for cell in document["cells"] if cell["cell_type"] == "markdown"]
+    page({**document, "cells": prose}, "", {})
+
+
+def report_files(
+    name: str, parameters: Mapping[str, Any], executed: nbformat.NotebookNode
+) -> dict[str, bytes]:
+    from odds.pages.page import page  # slow to import, and `make` draws no pages
+
+    return figure_files(executed) | {
+        f"{name}.ipynb": notebook_file(executed),
+        f"{name}.html": page(executed, name, parameters).encode(),
+    }
+
+
+def save_report(folder: Path, name: str, files: Mapping[str, bytes]) -> None:
+    """Replace an earlier run, files that this run lacks included. The user's own files stay."""
+    write_folder(folder, files, drop=_earlier_files(folder, name))
+
+
+def _earlier_files(folder: Path, name: str) -> Iterator[str]:
+    """The figures of the run in a folder, and such of its input files as nobody has edited."""
+    damaged = OSError, ValueError, KeyError, TypeError, AttributeError
+    with suppress(*damaged):
+        figures = figure_files(json.loads((folder / f"{name}.ipynb").read_bytes()))
+        yield from (Path(figure).name for figure in figures)
+    with suppress(*damaged):
+        for record in json.loads((folder / "results.json").read_bytes())["inputs"].values():
+            kept = f"{INPUTS}/{Path(record['file']).name}"
+            if digest((folder / kept).read_bytes()) == record["sha256"]:
+                yield kept
+
+
+def save_failure(folder: Path, name: str, partial: bytes, inputs: Mapping[str, bytes]) -> Path:
+    """Keep a notebook that failed beside `folder`, which stays as it was. Returns its path."""
+    apart = folder.with_name(f"{folder.name}.failed")
+    write_folder(apart, {**inputs, f"{name}.ipynb": partial}, drop=())
+    return apart / f"{name}.ipynb"

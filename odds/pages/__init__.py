@@ -1,0 +1,1 @@
+"""Executed notebooks and sweeps as HTML."""

@@ -1,0 +1,120 @@
+"""A sweep's comparison page: what varied and what came of it, with a link to each row's report."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from analysis.report.chart import Chart
+from analysis.report.result_words import label, reading, spelt_out
+from odds.pages.markup import scrolling
+from odds.pages.page import STYLE, document, output_html
+from odds.pages.sweep_figures import Grid, one_result, results_against_parameters
+
+_MOST_FIGURES = 12
+_ROOM = "tbody th, .long { min-width: 8em; }"  # or a narrow screen sets them a word to a line
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+@dataclass(frozen=True)
+class Compared:
+    line: int  # as a spreadsheet numbers it
+    label: str
+    settings: dict[str, Any]  # each a single value, or None
+    results: dict[str, Any]
+    warnings: list[str]
+    error: str
+    report: str  # its path from the page; empty if the row failed
+
+
+def comparison(
+    title: str, meanings: Mapping[str, str], rows: Sequence[Compared]
+) -> tuple[str, bytes]:
+    """The page, and one picture of its first results."""
+    settings, results = [row.settings for row in rows], [row.results for row in rows]
+    grid = Grid(settings, results, [row.label for row in rows])
+    done = [row for row in results if row]
+    names = list(dict.fromkeys(name for row in done for name in row))
+    differing = [name for name in names if any(row.get(name) != done[0].get(name) for row in done)]
+    shared = [[label(n), reading(n, done[0].get(n), 4)] for n in names if n not in differing]
+    parts = [
+        f"<h1>{escape(title)}</h1>",
+        f"<p>A comparison of {escape(grid.subtitle)}. Each row links to its full report.</p>",
+        _remarks(rows),
+        _rows_table(rows, grid.varied, differing),
+        *(_figure(one_result(grid, name)) for name in grid.plotted[:_MOST_FIGURES]),
+        _section("The same in every row", ["Result", "Value"], shared),
+        _section("Settings", ["Setting", "Value", "Meaning"], _settings(grid, meanings)),
+    ]
+    head = (
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f"<style>{STYLE.read_text(encoding='utf-8')}{_ROOM}</style>"
+    )
+    page = document(f"Comparison: {title}", head, f"<main>{''.join(parts)}</main>")
+    return page, results_against_parameters(title, grid).png
+
+
+def _remarks(rows: Sequence[Compared]) -> str:
+    """Each warning and each failure once, with the rows that it is about."""
+    lines: dict[str, list[str]] = {}
+    for row in rows:
+        for remark in filter(None, [row.error, *row.warnings]):
+            lines.setdefault(remark, []).append(str(row.line))
+    remarks = []
+    for remark, about in lines.items():
+        which = "Every row" if len(about) == len(rows) else f"Row {', '.join(about)}"
+        remarks.append(f"<p><strong>{which}:</strong> {escape(remark)}</p>")
+    return f'<section class="answer">{"".join(remarks)}</section>' if remarks else ""
+
+
+def _rows_table(rows: Sequence[Compared], varied: list[str], differing: list[str]) -> str:
+    lines = []
+    for row in rows:
+        name = escape(row.label or f"Row\N{NO-BREAK SPACE}{row.line}")
+        link = f'<a href="{quote(row.report)}">{name}</a>' if row.report else f"{name} (failed)"
+        settings = [_setting(row.settings[name]) for name in varied]
+        results = [reading(n, row.results[n], 4) if n in row.results else "–" for n in differing]
+        lines.append(f'<th scope="row">{link}</th>{_cells("td", [*settings, *results])}')
+    headings = ["Report", *map(_heading, varied), *map(label, differing)]
+    return _table(headings, lines)
+
+
+def _settings(grid: Grid, meanings: Mapping[str, str]) -> list[list[str]]:
+    return [
+        [_heading(name), "varies" if name in grid.varied else _setting(value), meanings[name]]
+        for name, value in grid.settings[0].items()
+        if value is not None or name in grid.varied
+    ]
+
+
+def _heading(parameter: str) -> str:
+    return spelt_out(parameter).capitalize()
+
+
+def _setting(value: Any) -> str:
+    return "not set" if value is None else str(value)
+
+
+def _figure(chart: Chart) -> str:
+    data, metadata = chart._repr_mimebundle_()
+    return output_html({"data": data, "metadata": metadata})
+
+
+def _section(heading: str, headings: list[str], rows: list[list[str]]) -> str:
+    table = _table(headings, (_cells("td", row) for row in rows))
+    return f"<h2>{heading}</h2>{table}" if rows else ""
+
+
+def _cells(tag: str, texts: Iterable[str]) -> str:
+    def cell(text: str) -> str:
+        kind = ' class="long"' if len(text) > 20 else ""
+        return f"<{tag}{kind}>{escape(text)}</{tag}>"
+
+    return "".join(map(cell, texts))
+
+
+def _table(headings: list[str], lines: Iterable[str]) -> str:
+    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
+    head = f"<thead><tr>{_cells('th', headings)}</tr></thead>"
+    return scrolling(f"<table>{head}<tbody>{body}</tbody></table>")

@@ -1,0 +1,197 @@
+"""An executed notebook as HTML: a report in one file, or the body of a page of the site.
+
+A report has no script and nothing to fetch, so it opens anywhere, a mail app's preview included.
+"""
+
+import base64
+import json
+import mimetypes
+import re
+from collections.abc import Callable, Mapping
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from analysis.core.files import BUNDLED
+from analysis.report.notebook import METADATA_KEY
+from analysis.report.words import listing
+from odds.pages import markup
+from odds.pages.run_settings import Setting, command, read_settings, settings_table
+
+STYLE = Path(__file__).with_name("page.css")
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
+
+Json = Mapping[str, Any]
+Address = Callable[[str, bytes], str]
+"""Where a page finds a file, given its name and content."""
+
+
+def tags(cell: Json) -> list[str]:
+    return cell.get("metadata", {}).get("tags", [])
+
+
+def embedded(name: str, content: bytes) -> str:
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return markup.data_address(kind, content)
+
+
+def _offer(name: str, content: bytes, label: str, address: Address) -> str:
+    """A link to a file. A browser shows a page or a PDF, but only saves one that is embedded."""
+    target = address(name, content)
+    shown = name.endswith((".html", ".pdf")) and not target.startswith("data:")
+    saved_as = "" if shown else f' download="{escape(name)}"'
+    return f'<a class="file" href="{escape(target)}"{saved_as}>{escape(label)}</a>'
+
+
+def _figure(output: Json, kind: str, address: Address) -> str:
+    """Ticking the box, or tapping the picture that labels it, enlarges the picture."""
+    metadata, picture = output.get("metadata", {}), output["data"][kind]
+    stored, shown = metadata.get(METADATA_KEY, {}), metadata.get(kind, {})
+    content = picture.encode() if "svg" in kind else base64.b64decode(picture)
+    name = stored.get("figure")
+    source = address(f"{name}.png", content) if name else markup.data_address(kind, content)
+    size = ""
+    if name:  # given in advance, so that a link to a heading below does not land off its mark
+        across, down = (int.from_bytes(content[at : at + 4]) for at in (16, 20))
+        size = f' width="{shown["width"]}" height="{round(shown["width"] * down / across)}"'
+    image = f'<img src="{escape(source)}" alt="{escape(shown.get("alt", "Figure"))}"{size}>'
+    links = [_offer(f"{name}.csv", stored["csv"].encode(), "Data (CSV)", address)] if name else []
+    if "pdf" in stored:
+        links += [_offer(f"{name}.pdf", base64.b64decode(stored["pdf"]), "Print (PDF)", address)]
+    box = '<input type="checkbox" aria-label="Enlarge the figure">'
+    return (
+        f'<figure><label>{box}<span class="wide">{image}</span></label>'
+        f"<figcaption>{' '.join(links)}</figcaption></figure>"
+    )
+
+
+def output_html(output: Json, address: Address = embedded) -> str:
+    data, stored = output.get("data", {}), output.get("metadata", {}).get(METADATA_KEY, {})
+    if name := stored.get("file"):
+        link = _offer(name, base64.b64decode(stored["base64"]), name, address)
+        return f'<div class="attached">{markup.markdown(stored["description"])}{link}</div>'
+    for kind in "image/png", "image/jpeg", "image/svg+xml":
+        if kind in data:
+            return _figure(output, kind, address)
+    if "text/markdown" in data:
+        return markup.markdown(data["text/markdown"])
+    if html := data.get("text/html"):
+        is_frame = html.count("<table") == 1 and 'class="dataframe' in html and "</thead>" in html
+        is_whole = "</table>\n<p>" not in html  # pandas counts the rows of one that it cut short
+        return markup.data_frame(html) if is_frame and is_whole else markup.scrolling(html)
+    if "text/latex" in data:
+        return markup.equation(data["text/latex"].strip("$").removeprefix(r"\displaystyle"))
+    if "application/vnd.jupyter.widget-view+json" in data:
+        return "<p><em>These controls work in JupyterLab.</em></p>"
+    return f'<pre class="printed">{escape(output.get("text") or data.get("text/plain", ""))}</pre>'
+
+
+def _cell(cell: Json, address: Address) -> str:
+    if cell["cell_type"] != "code":
+        return markup.markdown(cell["source"])
+    code = markup.code(cell["source"]) if cell["source"].strip() else ""
+    shown = "".join(output_html(output, address) for output in cell["outputs"])
+    if "solution" in tags(cell):
+        return f'<details class="solution"><summary>Solution</summary>{code}{shown}</details>'
+    if "hide-input" in tags(cell):
+        code = f'<details class="source"><summary>Show code</summary>{code}</details>'
+    if "answer" in tags(cell):
+        return f'<section class="answer" aria-label="The short answer">{shown}</section>{code}'
+    if "card" in tags(cell):
+        return f'{code}<section class="card" id="the-card">{shown}</section>'
+    return code + shown
+
+
+def _answer_first(cells: list[Json]) -> list[Json]:
+    """Copies of the first release's notebooks answer far down, under a heading for the purpose."""
+    answers = [cell for cell in cells[1:] if "answer" in tags(cell)]
+    rest = [cell for cell in cells if not any(cell is answer for answer in answers)]
+    if answers and cells[1] is not answers[0]:
+        heading = re.compile(r"(?m)^## The short answer$")
+        rest = [{**cell, "source": heading.sub("", cell["source"])} for cell in rest]
+    return [*rest[:1], *answers, *rest[1:]]
+
+
+def _settings(cells: list[Json], values: Json | None) -> list[Setting] | None:
+    """None if the cells that set them hold more than plain values, and so must be shown."""
+    declared, injected = (
+        "\n".join(cell["source"] for cell in cells if tag in tags(cell))
+        for tag in ("parameters", "injected-parameters")
+    )
+    try:
+        return read_settings(declared, injected, values)
+    except (SyntaxError, ValueError):
+        return None
+
+
+def article(executed: Json, parameters: Json | None = None, address: Address = embedded) -> str:
+    """The cells, with the answer first and one table in place of those that set parameters."""
+    cells = _answer_first(executed["cells"])
+    settings = _settings(cells, parameters)
+    parts = []
+    for cell in cells:
+        if settings is None or _SETTING_TAGS.isdisjoint(tags(cell)):
+            parts.append(_cell(cell, address))
+        elif "parameters" in tags(cell) and settings:
+            parts += ["<h2>Settings of this run</h2>", settings_table(settings)]
+    return "\n".join(parts)
+
+
+def _is_bundled(executed: Json, name: str) -> bool:
+    """Whether `odds run name` runs this code, and not only a notebook of the same name."""
+
+    def code(document: Json) -> list[str]:
+        cells = [cell for cell in document["cells"] if "injected-parameters" not in tags(cell)]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+
+    path = BUNDLED / "notebooks" / f"{name}.ipynb"
+    return path.is_file() and code(json.loads(path.read_bytes())) == code(executed)
+
+
+def _how_to_repeat(executed: Json, name: str, parameters: Json | None) -> str:
+    settings = _settings(executed["cells"], parameters)
+    if settings is None or METADATA_KEY not in executed.get("metadata", {}):
+        return ""
+    files = [one.file for one in settings if one.file]
+    if not _is_bundled(executed, name):
+        name = f"{name}.ipynb"
+        files.insert(0, name)
+    needs = listing(f"<code>{escape(file)}</code>" for file in files)
+    where = f", in a folder that holds {needs}" if files else ""
+    return (
+        f"<h2>Run it again</h2><p>With Tabletop Odds installed{where}:</p>"
+        f'<pre class="command">{escape(command(name, settings))}</pre>'
+    )
+
+
+def document(title: str, head: str, body: str) -> str:
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<link rel="icon" href="data:,">
+{head}
+</head>
+<body>
+{body}
+</body>
+</html>
+"""
+
+
+def page(executed: Json, name: str, parameters: Json | None = None) -> str:
+    """The report. `parameters` are the run's checked values; without them, the cells are read."""
+    body = article(executed, parameters) + _how_to_repeat(executed, name, parameters)
+    # The page travels alone, so links to its neighbours become plain words.
+    body = re.sub(r'<a href="(?!https?:|#|mailto:)[^"]*">(.*?)</a>', r"<em>\1</em>", body)
+    body = markup.anchored(body)
+    heading = markup.HEADING.search(body)
+    head = (
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f"<style>{STYLE.read_text(encoding='utf-8')}</style>"
+    )
+    title = markup.text_of(heading[3]) if heading and heading[1] == "1" else name
+    return document(title, head, f"<main>{body}</main>")

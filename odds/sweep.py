@@ -1,0 +1,171 @@
+"""Running a notebook for every row of a table, and collecting the results.
+
+A row's report lives in rows/KEY, where KEY is a digest of its inputs, and appears only when whole.
+So a sweep keeps no other record of what is done: whatever is missing gets run.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from analysis.report.chart import to_csv
+from odds.catalog import Notebook
+from odds.cluster import Watch, cluster
+from odds.execute import NotebookFailed, local_workers
+from odds.jobs import Job, run_row
+from odds.outputs import save_failure, save_report
+from odds.pages.comparison import Compared, comparison
+from odds.saving import write_file
+from odds.sweep_table import SweepRow
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ran: int
+    reused: int
+    failures: dict[str, list[int]]  # each message, with its rows
+    warnings: dict[str, list[int]]
+
+
+def sweep(
+    notebook: Notebook, rows: list[SweepRow], out: Path, workers: int | None, scheduler: str | None
+) -> Outcome:
+    jobs = [Job.of(notebook, row.values) for row in rows]
+    jobs = [replace(job, values=job.portable_values) for job in jobs]
+    missing = {job.key: job for job in jobs if not _summary(out, job)}
+    errors = _run(list(missing.values()), out, workers, scheduler) if missing else {}
+    compared = [_compared(row, job, out, errors) for row, job in zip(rows, jobs, strict=True)]
+    write_file(out / "results.csv", _table(rows, compared).encode())
+    meanings = {name: parameter.meaning for name, parameter in notebook.parameters.items()}
+    page, picture = comparison(notebook.title, meanings, compared)
+    write_file(out / "results.png", picture)
+    write_file(out / "results.html", page.encode())
+
+    failures: dict[str, list[int]] = {}
+    warnings: dict[str, list[int]] = {}
+    for row in compared:
+        if row.error:
+            failures.setdefault(row.error, []).append(row.line)
+        for warning in row.warnings:
+            warnings.setdefault(warning, []).append(row.line)
+    reused = sum(job.key not in missing for job in jobs)
+    failed = sum(job.key in errors for job in jobs)
+    return Outcome(len(rows) - reused - failed, reused, failures, warnings)
+
+
+def _report(job: Job) -> Path:
+    return Path("rows", job.key, f"{job.notebook.name}.html")
+
+
+def _summary(out: Path, job: Job) -> dict[str, Any]:
+    """A finished row's `results.json`; empty if its report is missing or damaged."""
+    report = out / _report(job)
+    try:
+        summary = json.loads(report.with_name("results.json").read_bytes())
+        whole = isinstance(summary["results"], dict) and report.is_file()
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    return summary if whole else {}
+
+
+@contextmanager
+def _local(workers: int) -> Iterator[tuple[Executor, Watch]]:
+    with local_workers(workers) as pool:
+        yield pool, lambda: ""
+
+
+def _run(jobs: list[Job], out: Path, workers: int | None, scheduler: str | None) -> dict[str, str]:
+    """Run and save the jobs. Returns what went wrong, by key."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    workers = min(workers or cores, len(jobs))
+    threads = 1 if scheduler else max(1, cores // workers)
+    errors, lost = {}, ""
+    with (
+        cluster(scheduler) if scheduler else _local(workers) as (pool, watch),
+        tqdm(desc="Rows", total=len(jobs), unit="row") as bar,
+    ):
+        running = {pool.submit(run_row, job, threads): job for job in jobs}
+        while running and not lost:
+            done, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+            lost = watch()
+            for future in done:
+                if lost and (future.cancelled() or future.exception()):
+                    continue
+                job = running.pop(future)  # so that its files are freed once saved
+                if error := _save(future, job, out):
+                    errors[job.key] = error
+                bar.update()
+    unfinished = f"not finished, since {lost}. The same command resumes."
+    return errors | {job.key: unfinished for job in running.values()}
+
+
+def _save(future: Future[dict[str, bytes]], job: Job, out: Path) -> str:
+    """Save what a row made. Returns what went wrong, if anything did."""
+    folder, name = out / _report(job).parent, job.notebook.name
+    try:
+        files = future.result()
+    except Exception as error:  # whatever befalls one row, the others go on
+        message = " ".join(str(error).split()) or type(error).__name__
+        if isinstance(error, NotebookFailed) and error.partial:
+            kept = save_failure(folder, name, error.partial, job.input_files)
+            message += f" (see {kept.relative_to(out).as_posix()})"
+        return message
+    save_report(folder, name, files)
+    return ""
+
+
+def _compared(row: SweepRow, job: Job, out: Path, errors: dict[str, str]) -> Compared:
+    summary = _summary(out, job)
+    return Compared(
+        line=row.line,
+        label=row.label,
+        settings={name: _cell(value) for name, value in _named_apart(row, job).items()},
+        results=summary.get("results", {}),
+        warnings=summary.get("warnings", job.warnings),
+        error=errors.get(job.key, ""),
+        report=_report(job).as_posix() if summary else "",
+    )
+
+
+def _named_apart(row: SweepRow, job: Job) -> dict[str, Any]:
+    """A row's values for a page that may be sent on: a full path gives way to the file's name."""
+    full = [name for name in job.inputs if Path(row.values[name]).is_absolute()]
+    return row.values | {name: job.values[name] for name in full}
+
+
+def _table(rows: list[SweepRow], compared: list[Compared]) -> str:
+    parameters = list(rows[0].values)
+    singles = dict.fromkeys(
+        name
+        for row in compared
+        for name, value in row.results.items()
+        if name not in parameters and not isinstance(value, list | dict)
+    )
+    lines = [
+        [
+            *row.notes.values(),
+            *map(_cell, row.values.values()),
+            *map(found.results.get, singles),
+            "failed" if found.error else "ok",
+            found.error,
+            found.report,
+        ]
+        for row, found in zip(rows, compared, strict=True)
+    ]
+    return to_csv([*rows[0].notes, *parameters, *singles, "status", "error", "report"], lines)
+
+
+def _cell(value: Any) -> Any:
+    """A parameter as a table would give it back."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False) if value else None
+    return str(value).lower() if isinstance(value, bool) else value

@@ -1,0 +1,1 @@
+"""The questions that the articles left open, a folder for each."""

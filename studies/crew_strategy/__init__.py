@@ -1,0 +1,11 @@
+"""Re-rolling the cargo of Ship, Captain & Crew: for the most points, and to take the pot.
+
+play_to_win(Game(), players=4).seat_shares
+"""
+
+from studies.crew_strategy.for_points import evaluate, play_for_points
+from studies.crew_strategy.parameters import StrategyParameters
+from studies.crew_strategy.simulate import simulate_rounds
+from studies.crew_strategy.to_win import play_to_win
+
+__all__ = ["StrategyParameters", "evaluate", "play_for_points", "play_to_win", "simulate_rounds"]

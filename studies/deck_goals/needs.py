@@ -1,0 +1,179 @@
+"""Goals as people write them: how many of each card or tag a player needs to have."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from analysis.core.errors import InputError, quoted
+from analysis.core.values import as_number, read_map, read_structure, read_whole, refuse
+from studies.deck_lists.deck import MAX_CARDS, Deck, name_key
+
+MAX_NAMES = 12
+MAX_ALTERNATIVES = 12
+
+Goal = Mapping[str, int | str] | Sequence[Mapping[str, int | str]]
+"""What is needed of each card or tag; or a list of such maps, any one of which will do."""
+
+WrittenGoal = list[dict[str, int | str]]
+"""A goal as it is stored: a number for "at least", and text for anything with an upper limit."""
+
+_EXAMPLE = "{Combo A: 1, Land: 2-4}, or a list of such maps"
+_FORMS = f"a whole number from 0 to {MAX_CARDS}, or like 2-4, exactly 2, at most 1 or none"
+_NO_SPACE_AFTER_COLON = re.compile(r":(?=none\b|exactly\b|at (most|least)\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Need:
+    """From `least` to `most` cards, both included. A `most` of None sets no upper limit."""
+
+    least: int = 0
+    most: int | None = None
+
+    def met_by(self, count: int) -> bool:
+        return self.least <= count and (self.most is None or count <= self.most)
+
+    @property
+    def written(self) -> int | str:
+        """The form that is stored and shown, which `read_need` reads back."""
+        if self.most is None:
+            return self.least
+        if self.most == 0:
+            return "none"
+        if self.least == self.most:
+            return f"exactly {self.most}"
+        if self.least == 0:
+            return f"at most {self.most}"
+        return f"{self.least}-{self.most}"
+
+    def __and__(self, other: "Need") -> "Need":
+        """What meets both."""
+        limits = [most for most in (self.most, other.most) if most is not None]
+        return Need(max(self.least, other.least), min(limits, default=None))
+
+
+def read_need(value: object) -> Need:
+    """A number, which means at least so many; or 2-4, exactly 2, at most 1 or none."""
+    number = as_number(value)
+    if number is not None and number < 0 and not isinstance(value, str):
+        raise ValueError(f'{_FORMS}. In Python, put a range in quotes: "2-4"')
+    try:
+        need = _read_words(value) if number is None else Need(_read_count(value))
+    except ValueError:
+        raise ValueError(_FORMS) from None
+    if not need.met_by(need.least):
+        raise ValueError(f"a range with the smaller number first, as in {need.most}-{need.least}")
+    return need
+
+
+def _read_words(value: object) -> Need:
+    if not isinstance(value, str):
+        raise ValueError
+    match re.findall(r"[^\s+–—−-]+|\S", value.lower()):
+        case ["none"]:
+            return Need(0, 0)
+        case ["exactly", count]:
+            return Need(_read_count(count), _read_count(count))
+        case ["at", "most", count]:
+            return Need(0, _read_count(count))
+        case ["at", "least", count] | [count, "+"]:
+            return Need(_read_count(count))
+        case [least, "-" | "–" | "—" | "−" | "to", most]:
+            return Need(_read_count(least), _read_count(most))
+    raise ValueError
+
+
+def _read_count(value: object) -> int:
+    return read_whole(value, 0, MAX_CARDS)
+
+
+def read_needs(value: object) -> list[dict[str, Need]]:
+    """A goal's alternatives, however typed; an empty list if no goal is given."""
+    if isinstance(value, str):
+        value = _NO_SPACE_AFTER_COLON.sub(": ", value)
+    given = read_structure(value, _EXAMPLE)
+    listed = given if isinstance(given, list | tuple) else [given]
+    maps = [read_map(one, _EXAMPLE) for one in listed]
+    if any(maps) and not all(maps):
+        raise ValueError("a list with no empty alternative")
+    return [{name: _need_of(name, need) for name, need in one.items()} for one in maps if one]
+
+
+def _need_of(name: str, value: object) -> Need:
+    try:
+        return read_need(value)
+    except ValueError as allowed:
+        hint = " (quote names with commas)" if value == "" else ""
+        raise ValueError(f"a map that gives {quoted(name)} {allowed}{hint}") from None
+
+
+def read_goal(value: object) -> WrittenGoal:
+    """A goal in the form that a notebook's parameters keep, and that reads back the same."""
+    return [{name: need.written for name, need in one.items()} for one in read_needs(value)]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A goal read against a deck: each different name in it, its cards, and what is needed."""
+
+    names: list[str]
+    members: list[frozenset[int]]  # for each name, the places of its cards in `deck.cards`
+    alternatives: list[tuple[Need, ...]]  # in each, a need for every name
+
+    @classmethod
+    def of(cls, deck: Deck, goal: Goal, where: str = "goal") -> Self:
+        """`where` is the setting that an error names. An empty goal is always met."""
+        try:
+            maps = read_needs(goal) or [{}]
+        except ValueError as allowed:
+            raise refuse(where, goal, str(allowed)) from None
+        spellings: dict[str, str] = {}
+        for one in maps:
+            for name in one:
+                spellings.setdefault(name_key(name), name)
+        names = list(spellings.values())
+        members = [deck.members(name, where) for name in names]
+        if len(names) > MAX_NAMES or len(maps) > MAX_ALTERNATIVES:
+            raise InputError(
+                f"{where} is too large: it has {len(names)} names and {len(maps)} alternatives. "
+                f"The limits are {MAX_NAMES} and {MAX_ALTERNATIVES}."
+            )
+        alternatives = [tuple(_asked_of(name, one, where) for name in names) for one in maps]
+        return cls(names, members, alternatives)
+
+    def met_by(self, counts: Sequence[int]) -> bool:
+        """Whether a player with so many cards of each name has met the goal."""
+        return any(all(map(Need.met_by, needs, counts)) for needs in self.alternatives)
+
+    @property
+    def has_upper_limit(self) -> bool:
+        """Whether one card more can spoil the goal."""
+        return any(need.most is not None for needs in self.alternatives for need in needs)
+
+
+def _asked_of(name: str, needs: Mapping[str, Need], where: str) -> Need:
+    """All that one alternative asks of `name`, however it is spelt there."""
+    asked = Need()
+    for spelling, need in needs.items():
+        if name_key(spelling) == name_key(name):
+            asked &= need
+    if not asked.met_by(asked.least):
+        raise InputError(f"{where}: {quoted(name)} is given twice, and no number meets both.")
+    return asked
+
+
+def goal_notes(goal: Goal) -> list[str]:
+    """A note for each name that is needed 0 times, which is easily taken to mean none."""
+    zeros = [name for one in read_needs(goal) for name, need in one.items() if need == Need(0)]
+    return [
+        f"A need of 0 for {name} means at least 0, which is always met. "
+        "To ask for no such card, write none."
+        for name in dict.fromkeys(zeros)
+    ]
+
+
+def example_goal(deck: Deck) -> dict[str, int | str]:
+    """One each of the first two cards that do not draw; a stand-in until a goal is set."""
+    tags = {name_key(tag) for tag in deck.tags}
+    cards = sorted(deck.cards, key=lambda card: (name_key(card.name) in tags, card.draws > 0))
+    return {card.name: 1 for card in cards[:2] if card is cards[0] or not card.draws}

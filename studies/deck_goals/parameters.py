@@ -1,0 +1,67 @@
+"""The parameters of `draw_two_decks`."""
+
+from functools import cached_property
+from typing import Annotated, ClassVar, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from analysis.core.effort import Capped
+from analysis.core.values import Text, read_chance, whole
+from studies.deck_goals.chains import check_chain
+from studies.deck_goals.copies import Lever, levers
+from studies.deck_goals.needs import WrittenGoal, example_goal, goal_notes, read_goal
+from studies.deck_lists.deck import MAX_CARDS, Deck
+from studies.deck_lists.load import load_deck, read_draws, read_leave_out, read_tags
+
+
+class DeckParameters(Capped):
+    """For `draw_two_decks`."""
+
+    files: ClassVar[dict[str, str]] = {"deck_list": "decks"}
+
+    deck_list: Text
+    leave_out: Annotated[list[str], BeforeValidator(read_leave_out)] = []  # noqa: RUF012
+    hand: Annotated[int, whole(1, MAX_CARDS)]
+    draws: Annotated[dict[str, int], BeforeValidator(read_draws)]
+    tags: Annotated[dict[str, list[str]], BeforeValidator(read_tags)]
+    goal: Annotated[WrittenGoal, BeforeValidator(read_goal)]
+    wanted: Annotated[float, BeforeValidator(read_chance)]
+    max_plays: Annotated[int, whole(0, MAX_CARDS)]
+
+    @cached_property
+    def deck(self) -> Deck:
+        return load_deck(self.deck_list, self.draws, self.tags, self.leave_out)
+
+    @property
+    def goal_or_example(self) -> WrittenGoal:
+        return self.goal or [example_goal(self.deck)]
+
+    @cached_property
+    def levers(self) -> list[Lever]:
+        """Making them solves nothing, but judges the size of the work."""
+        return levers(self.deck, self.goal_or_example, self.hand)
+
+    @property
+    def seconds_a_trial(self) -> float:
+        """Two shuffles, in each of which the goal's names are counted among the cards seen."""
+        deck = self.deck
+        all_draws = sum(draws * copies for draws, copies in deck.draw_cards.items())
+        most_seen = min(deck.size, self.hand + all_draws)
+        names = len({name for needs in self.goal_or_example for name in needs})
+        return 1e-6 + 5e-8 * deck.size + 3e-8 * most_seen * (1 + names)
+
+    @property
+    def warnings(self) -> list[str]:
+        notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
+        if reach := self.levers[0].reach:
+            notes.append(
+                f"To finish in a few minutes, the search over copies adds or cuts at most {reach}. "
+                "A chance that it calls out of reach may lie further off."
+            )
+        return notes
+
+    @model_validator(mode="after")
+    def _fits_the_deck(self) -> Self:
+        check_chain(self.deck.size, self.hand, self.deck.draw_cards, self.max_plays)
+        _ = self.levers  # refuses a goal that is too large
+        return self

@@ -1,0 +1,69 @@
+"""Shuffling real decks and playing them out."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.core.estimate import Estimate, Integers, Sample, Seed
+from analysis.draw_two.simulate import shuffles
+from studies.deck_goals.needs import Goal, Target
+from studies.deck_lists.deck import Deck
+
+
+@dataclass(frozen=True)
+class Plays:
+    cards_seen: Sample
+    goal: Estimate
+    goal_without_draws: Estimate
+
+
+def simulate_deck(
+    deck: Deck, hand: int, goal: Goal, plays: int, seed: Seed, max_plays: int | None = None
+) -> Plays:
+    """Shuffle, draw a hand, and play draw cards in the order drawn until none is left."""
+    target = Target.of(deck, goal)
+    library = np.repeat(np.arange(len(deck.cards)), [card.copies for card in deck.cards])
+    draws = np.array([card.draws for card in deck.cards])
+    times_seen: Counter[int] = Counter()
+    met = met_by_hand = 0
+    for orders in shuffles(library, plays, seed):
+        seen = _play_out(draws[orders], hand, deck.size if max_plays is None else max_plays)
+        times_seen.update(seen.tolist())
+        met += _times_met(target, orders, seen)
+        met_by_hand += _times_met(target, orders, np.full(len(orders), hand))
+    cards_seen = Sample(dict(sorted(times_seen.items())))
+    return Plays(cards_seen, Estimate(met, plays), Estimate(met_by_hand, plays))
+
+
+def _play_out(draws: Integers, hand: int, max_plays: int) -> Integers:
+    """How many cards are seen in each shuffle, given what the card in each place draws."""
+    times, size = draws.shape
+    seen = np.full(times, hand)
+    played = np.zeros(times, dtype=np.int64)
+    for place in range(size):
+        playable = (place < seen) & (played < max_plays)
+        if not playable.any():
+            break
+        drawn = draws[:, place] * playable
+        seen = np.minimum(seen + drawn, size)
+        played += drawn > 0
+    return seen
+
+
+def _times_met(target: Target, orders: Integers, seen: Integers) -> int:
+    """In how many of the shuffles the top `seen` cards meet the goal."""
+    top = orders[:, : seen.max()]
+    visible = np.arange(top.shape[1]) < seen[:, None]
+    held = [
+        (np.isin(top, list(cards), kind="table") & visible).sum(axis=1) for cards in target.members
+    ]
+    any_met = np.zeros(len(orders), dtype=bool)
+    for needs in target.alternatives:
+        all_met = np.ones(len(orders), dtype=bool)
+        for need, count in zip(needs, held, strict=True):
+            all_met &= count >= need.least
+            if need.most is not None:
+                all_met &= count <= need.most
+        any_met |= all_met
+    return int(any_met.sum())

@@ -1,0 +1,66 @@
+"""Sentences about a deck: its goal, its draw cards, and what to beware of in its list."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from analysis.report.words import count, listing, plain
+from studies.deck_goals.needs import Goal, Need, read_needs
+from studies.deck_lists.deck import Deck
+
+
+def goal_words(goal: Goal) -> str:
+    """A goal in plain text: "at least 1 × Combo, 2 to 4 × Land and no Dud"."""
+    alternatives = read_needs(goal)
+    if all(need.most is None for one in alternatives for need in one.values()):
+        return "at least " + ", or ".join(map(_numbers_alone, alternatives))
+    each = (listing(_need_words(name, need) for name, need in one.items()) for one in alternatives)
+    return "; or ".join(each)
+
+
+def _numbers_alone(needs: Mapping[str, Need]) -> str:
+    return listing(f"{need.least} × {name}" for name, need in needs.items())
+
+
+def _need_words(name: str, need: Need) -> str:
+    if need.most is None:
+        return f"at least {need.least} × {name}"
+    if need.most == 0:
+        return f"no {name}"
+    return f"{need.written} × ".replace("-", " to ") + name
+
+
+def library_words(deck: Deck) -> str:
+    """In plain text: "60 cards, 4 that draw 1 and 4 that draw 2"."""
+    drawers = [f"{copies} that draw {draws}" for draws, copies in deck.draw_cards.items()]
+    return f"{count(deck.size, 'card')}, {listing(drawers) if drawers else 'none that draws'}"
+
+
+def warning_words(warnings: Iterable[str]) -> str:
+    """Plain-text warnings as Markdown, to stand beside an answer; empty if there are none."""
+    return "\n\n".join(f"**Note:** {plain(warning)}" for warning in warnings)
+
+
+def left_out_words(deck: Deck) -> str:
+    """Markdown that lists each line of the deck list that put no card in the library, and why."""
+    if not deck.left_out:
+        return "No line of the list was left out."
+    items = []
+    for reason, lines in groupby(deck.left_out, key=lambda out: out.reason):
+        texts = "; ".join(f"line {out.line}, {plain(out.text)}" for out in lines)
+        items.append(f"- *{plain(reason[:1].upper() + reason[1:])}*: {texts}")
+    return "\n".join(["These lines of the list were left out:", "", *items])
+
+
+def what_to_add(deck: Deck, goal: Goal) -> str:
+    """Markdown for a reader who brought only a list: how to set a goal, and to mark draw cards."""
+    hints = []
+    if not goal:
+        hints.append(
+            "To set a goal of your own, name cards or tags from the table below: "
+            "`-p goal '{Some card: 1, Some tag: 2-4}'`."
+        )
+    if not deck.draw_cards:
+        hints.append(
+            "No card in this deck is marked as drawing. To mark some: `-p draws '{Some card: 2}'`."
+        )
+    return "\n\n".join(hints)

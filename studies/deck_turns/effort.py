@@ -1,0 +1,221 @@
+"""Judging the work of a solve, and running it within a limit.
+
+A position is taken to be any mix of cards kept, played, held and passed over that the cards seen
+and the budgets so far allow. The weights that turn those counts into steps were fitted to solves
+of random decks.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from math import inf
+
+import numpy as np
+
+from analysis.core.effort import progress
+from analysis.core.estimate import Floats
+from studies.deck_turns import piles
+from studies.deck_turns.opening import STEPS_A_HAND, Opening
+from studies.deck_turns.positions import merge
+from studies.deck_turns.question import Question
+from studies.deck_turns.solve import STEPS_A_DEAL, STEPS_A_REPORT, STEPS_A_STAGE, solver_for
+
+_STAGE_WEIGHT = 0.17
+_POSITION_WEIGHT = 1.7
+_MOST_COUNTING = 100_000  # a question that takes longer than this to judge is too large to solve
+
+Mixes = Counter[tuple[int, int, int]]
+"""Mixes of cards played and held, by their net cost, cards gained, and cards passed over."""
+
+
+def steps_for(question: Question, limit: float = inf) -> float:
+    """About how many steps it takes to find the chance by the question's own turn.
+
+    Counting stops once it has passed `limit`.
+    """
+    judge = _Judge(question)
+    steps = judge.opening()
+    for turn in range(question.from_turn, question.turn + 1):
+        if steps <= limit:
+            steps += judge.turn(turn)
+    return steps
+
+
+def _ways(limits: Iterable[int]) -> Floats:
+    """For each total, the ways to reach it with from 0 to its limit of each kind."""
+    ways = np.ones(1)
+    for limit in limits:
+        ways = np.convolve(ways, np.ones(limit + 1))
+    return ways
+
+
+def _exactly(ways: Floats, total: int) -> float:
+    return float(ways[total]) if total < len(ways) else 0.0
+
+
+def _at_most(ways: Floats, total: int) -> float:
+    return float(ways[: max(0, total + 1)].sum())
+
+
+class _Judge:
+    def __init__(self, question: Question) -> None:
+        merged = merge(question)
+        self.question = question
+        self.kinds = merged.kinds
+        self.library = piles.copies(merged.library)
+        self.copies = Counter(self.library)
+        for place, held in enumerate(question.held):
+            self.copies[merged.kind_of[place]] += held
+        self.acting = [at for at, kind in enumerate(self.kinds) if kind.acts]
+        self.plain = [at for at, kind in enumerate(self.kinds) if not kind.acts]
+        self.findable = {at for kind in self.kinds for at in kind.finds}
+        self.only_draws = not question.goal.has_upper_limit and not any(
+            kind.looks or kind.finds for kind in self.kinds
+        )
+        self.mulligans = question.mulligans * (question.mulligan == "london")
+
+    def opening(self) -> float:
+        question, hand = self.question, self.question.hand
+        if question.mulligan == "none" or (question.mulligan == "london" and not self.mulligans):
+            return 0
+        deals = _ways(self.library.values())
+        hands = _exactly(deals, hand)
+        kinds_in_hand = min(len(self.library), hand)
+        even_hand = _ways([round(hand / kinds_in_hand)] * kinds_in_hand)
+        bottoms = {question.to_bottom(taken) for taken in range(self.mulligans + 1)}
+        steps = STEPS_A_HAND * sum(max(1, _exactly(even_hand, n) / 2) for n in bottoms)
+        if question.mulligan == "swap":
+            steps += sum(
+                _exactly(deals, n) * (STEPS_A_DEAL + _exactly(even_hand, n)) / 2
+                for n in range(1, hand + 1)
+            )
+        return hands * steps
+
+    def _budget(self, turn: int) -> int:
+        lands = sum(self.copies[at] for at, kind in enumerate(self.kinds) if kind.is_land)
+        return self.question.allowance(turn) + min(turn, lands)
+
+    def _wanted(self, at: int) -> int:
+        """How many cards of a kind can be told apart by the goal, or as lands."""
+        kind, question = self.kinds[at], self.question
+        needs = [
+            need.least if need.most is None else need.most
+            for needs in question.goal.alternatives
+            for need, counts in zip(needs, kind.counts_for, strict=True)
+            if counts
+        ]
+        return min(self.copies[at], max([*needs, question.turn * kind.is_land]))
+
+    def _in_hand(self, at: int, turn: int) -> int:
+        """How many cards of a kind could be waiting to be played."""
+        kind = self.kinds[at]
+        if self.only_draws and kind.cost == kind.gives == 0:
+            return 0
+        if kind.gives or not kind.cost:
+            return self.copies[at]
+        budgets = map(self._budget, range(turn, self.question.turn + 1))
+        return min(self.copies[at], sum(budget // kind.cost for budget in budgets))
+
+    def turn(self, turn: int) -> float:
+        question = self.question
+        so_far = range(question.from_turn, turn + 1)
+        mixes = self._mixes(turn, sum(map(self._budget, so_far)))
+        if not mixes:
+            return inf
+        start = question.hand if question.dealt else sum(question.held)
+        drawn = start + sum(map(question.draws_on, so_far))
+        stages = self._stages(turn, drawn + max(gained for _, gained, _ in mixes))
+        draws = len(self.kinds) * self._positions(mixes, drawn)
+        return _STAGE_WEIGHT * STEPS_A_STAGE * stages + _POSITION_WEIGHT * draws
+
+    def _stages(self, turn: int, most_held: int) -> float:
+        waiting = [max(self._in_hand(at, turn), self._wanted(at)) for at in self.acting]
+        hands = _at_most(_ways([*map(self._wanted, self.plain), *waiting]), most_held)
+        budgets = 1 + self._budget(turn) * bool(self.acting)
+        owed = 1 + sum(kind.draws for kind in self.kinds)
+        return hands * budgets * owed
+
+    def _positions(self, mixes: Mixes, drawn: int) -> float:
+        kept = _ways(
+            self.copies[at] if at in self.findable else self._wanted(at) for at in self.plain
+        )
+        unreached = _ways(
+            1 if at in self.findable else self.copies[at] for at in self.plain if at != piles.BLANK
+        )
+        bottomed = self.question.to_bottom(self.mulligans)
+        return sum(
+            count * _at_most(kept, drawn + gained) * _at_most(unreached, passed + bottomed)
+            for (_, gained, passed), count in mixes.items()
+        )
+
+    def _mixes(self, turn: int, budget: int) -> Mixes:
+        """The mixes that a total budget allows by some turn; none if they are past counting."""
+        mixes: Mixes = Counter({(0, 0, 0): 1})
+        counted = 0
+        for at in sorted(self.acting, key=lambda at: self.kinds[at].cost - self.kinds[at].gives):
+            kind, copies, in_hand = self.kinds[at], self.copies[at], self._in_hand(at, turn)
+            gains = kind.draws + bool(kind.finds) - 1
+            passes = max(0, kind.looks - kind.draws)
+            grown: Mixes = Counter()
+            for (cost, gained, passed), count in mixes.items():
+                for played in range(copies + 1):
+                    paid = cost + played * (kind.cost - kind.gives)
+                    if paid > budget:
+                        break
+                    for held in range(min(in_hand, copies - played) + 1):
+                        in_all = gained + played * gains - held
+                        grown[paid, in_all, passed + played * passes] += count
+                        counted += 1
+                if counted > _MOST_COUNTING:
+                    return Counter()
+            mixes = grown
+        return mixes
+
+
+MAX_STEPS = 100_000_000
+LONG_STEPS = 5_000_000
+_DEEPEST_CALL = 10_000  # a few calls for each card of the largest deck
+
+
+class Overrun(Exception):
+    """Some solves have used up their steps."""
+
+
+@contextmanager
+def solving(questions: Sequence[Question], most: int) -> Iterator[Callable[[Question], Opening]]:
+    """Gives the opening of each question. Between them, their solves may take `most` steps."""
+    reports = _reports(questions, most)
+
+    def opening_of(question: Question) -> Opening:
+        opening = _opening(question)
+        opening.solver.on_progress = lambda: next(reports)
+        return opening
+
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(depth + _DEEPEST_CALL)
+    try:
+        with closing(reports):
+            yield opening_of
+    finally:
+        sys.setrecursionlimit(depth)
+
+
+def _reports(questions: Sequence[Question], most: int) -> Generator[int, None, None]:
+    """Yields once for each report of progress that is allowed, and then raises."""
+    quiet = min(most, LONG_STEPS) // STEPS_A_REPORT
+    yield from range(quiet)
+    judged = min(most, sum(steps_for(question, most) for question in questions))
+    expected = max(1, int(judged) // STEPS_A_REPORT - quiet)
+    allowed = range(quiet, most // STEPS_A_REPORT)
+    yield from progress(allowed, "Solving", long=bool(allowed), total=expected)
+    raise Overrun
+
+
+@lru_cache(maxsize=1)
+def _opening(question: Question) -> Opening:
+    merged = merge(question)
+    if solver_for(merged.kinds).steps > MAX_STEPS:  # it has grown large on other questions
+        solver_for.cache_clear()
+    return Opening(question, merged, solver_for(merged.kinds))

@@ -1,0 +1,82 @@
+"""The parameters of `draw_two_turns`."""
+
+from functools import cached_property
+from typing import Annotated, ClassVar, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from analysis.core.effort import Capped
+from analysis.core.files import BUNDLED, bundled, read_document
+from analysis.core.values import Text, read_yaml, whole
+from studies.deck_goals.needs import example_goal, goal_notes
+from studies.deck_lists.deck import Deck
+from studies.deck_lists.load import load_deck, read_leave_out, read_tags
+from studies.deck_turns.best import check
+from studies.deck_turns.question import Question, Settings, ask, has_all, notes_on
+from studies.deck_turns.simulate import MAX_GAMES
+
+
+class TurnParameters(Settings, Capped):
+    """For `draw_two_turns`."""
+
+    files: ClassVar[dict[str, str]] = {"deck_list": "decks", "game": "games"}
+
+    deck_list: Text
+    leave_out: Annotated[list[str], BeforeValidator(read_leave_out)] = Field(default=[])
+    tags: Annotated[dict[str, list[str]], BeforeValidator(read_tags)] = Field(default={})
+    simulations: Annotated[int, whole(1, MAX_GAMES)]
+
+    @cached_property
+    def deck(self) -> Deck:
+        return load_deck(self.deck_list, tags=self.tags, leave_out=self.leave_out)
+
+    @cached_property
+    def _example(self) -> Settings:
+        """The goal and effects that come with a bundled deck, as far as its cards are still in."""
+        name = self.deck_list.lower()
+        path = BUNDLED / "data/decks/settings" / f"{name}.yaml"
+        if name not in bundled("decks") or not path.is_file():
+            return Settings()
+        example = Settings(**read_yaml(read_document(path)))
+        return Settings(
+            goal=[needs for needs in example.goal if has_all(self.deck, needs)],
+            effects={
+                card: effect
+                for card, effect in example.effects.items()
+                if has_all(self.deck, [card])
+            },
+        )
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings in force: an empty `goal` or `effects` is filled from the deck."""
+        given = self.model_dump(include=set(Settings.model_fields))
+        given["goal"] = self.goal or self._example.goal or example_goal(self.deck)
+        given["effects"] = self.effects or self._example.effects
+        return Settings(**given)
+
+    @cached_property
+    def question(self) -> Question:
+        return ask(self.deck, self.settings)
+
+    @property
+    def seconds_a_trial(self) -> float:
+        question = self.question
+        deals = 20 if question.mulligan == "until" else 1 + question.mulligans
+        cards = zip(question.deck.cards, question.effects, strict=True)
+        plays = sum(card.copies for card, effect in cards if effect.acts)
+        return 3e-7 * (100 + self.deck.size) * (deals + question.turn + plays)
+
+    @property
+    def warnings(self) -> list[str]:
+        notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
+        if not (self.goal or self._example.goal):
+            notes.append(
+                "No goal was set, so this one is an example. Add goal, as in {Some card: 1}."
+            )
+        return notes + notes_on(self.question, self.settings)
+
+    @model_validator(mode="after")
+    def _can_be_solved(self) -> Self:
+        check(self.question)
+        return self

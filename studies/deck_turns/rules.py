@@ -1,0 +1,181 @@
+"""How each card game deals and what it lets a player spend, and what cards do when played."""
+
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from analysis.core.errors import InputError, quoted, suggest
+from analysis.core.files import locate, read_toml
+from analysis.core.values import (
+    Checked,
+    Flag,
+    Text,
+    as_number,
+    column_key,
+    one_of,
+    optional,
+    optional_whole,
+    read_flag,
+    read_map,
+    read_text,
+    read_whole,
+    refuse,
+    whole,
+)
+from studies.deck_goals.needs import WrittenGoal, read_goal
+from studies.deck_lists.deck import MAX_CARDS, MAX_DRAWS, Deck
+
+MAX_BUDGET = 100
+MAX_MULLIGANS = 10
+MULLIGANS = ("none", "london", "swap", "until")
+TURN = "turn"  # the budget that equals the turn's number
+
+
+def read_budget(value: object) -> int | str:
+    """A number for each turn, `turn`, or the name of the cards that act as lands."""
+    try:
+        if as_number(value) is not None:
+            return read_whole(value, 0, MAX_BUDGET)
+        name = read_text(value)
+    except ValueError:
+        raise ValueError(
+            f"a whole number from 0 to {MAX_BUDGET}, {TURN!r}, or a card or tag such as Land"
+        ) from None
+    return TURN if name.lower() == TURN else name
+
+
+class Second(Checked):
+    """What differs for the player who goes second."""
+
+    hand: Annotated[int | None, optional_whole(1, MAX_CARDS)] = None
+    draw_first: Annotated[bool | None, optional(read_flag)] = None
+
+
+def _read_second(value: Any) -> Second:
+    if not isinstance(value, dict):
+        raise ValueError("a table headed [second], with hand or draw_first under it")
+    return Second(**_respelt(value))
+
+
+def _respelt(written: dict[str, Any]) -> dict[str, Any]:
+    settings = {column_key(key): value for key, value in written.items()}
+    if len(settings) < len(written):
+        raise InputError("a setting is given twice, in different spellings.")
+    return settings
+
+
+class Game(Checked):
+    """A game's own settings, for the player who goes first."""
+
+    name: Text
+    hand: Annotated[int, whole(1, MAX_CARDS)]
+    draw_first: Flag
+    budget: Annotated[int | str, BeforeValidator(read_budget)] = 0
+    mulligan: Annotated[str, one_of(*MULLIGANS)] = "none"
+    free_mulligans: Annotated[int, whole(0, MAX_MULLIGANS)] = 0
+    keep: Annotated[WrittenGoal, BeforeValidator(read_goal)] = Field(default=[])  # for `until`
+    one_turn: Flag = False
+    second: Annotated[Second, BeforeValidator(_read_second)] = Second()
+
+
+def load_game(name_or_path: str | os.PathLike[str]) -> Game:
+    """A bundled game by name, or a TOML file like theirs."""
+    path = locate(name_or_path, "games", "game")
+    written = read_toml(path)
+    try:
+        settings = _respelt(written)
+        settings.setdefault("name", path.stem)
+        return Game(**settings)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+WrittenEffects = dict[str, dict[str, Any]]
+"""Effects as they are stored: for each card or tag, only the keys that were given."""
+
+_LARGEST = {"cost": MAX_BUDGET, "gives": MAX_BUDGET, "draws": MAX_DRAWS, "looks": MAX_DRAWS}
+_EXAMPLE = "{Far Sight: {cost: 1, looks: 3, draws: 1}, Summons: {cost: 2, finds: Combo}}"
+
+
+class Effect(NamedTuple):
+    """Pay `cost`, gain `gives`, find a card, then take `draws` cards of the top `looks`."""
+
+    cost: int = 0
+    gives: int = 0
+    draws: int = 0
+    looks: int = 0  # 0 for a plain draw
+    finds: frozenset[int] = frozenset()  # places in the deck
+
+    @property
+    def acts(self) -> bool:
+        """Whether there could be any point in playing it."""
+        return bool(self.draws or self.finds or self.gives > self.cost)
+
+
+def read_effects(value: object) -> WrittenEffects:
+    effects = {}
+    for name, effect in read_map(value, _EXAMPLE).items():
+        if not isinstance(effect, Mapping):
+            raise ValueError(f"written like {_EXAMPLE} (quote names with commas)")
+        effects[name] = _read_effect(name, effect)
+    return effects
+
+
+def _read_effect(name: str, effect: Mapping[Any, Any]) -> dict[str, Any]:
+    read: dict[str, Any] = {}
+    for spelling, value in effect.items():
+        key = str(spelling).strip().lower()
+        if key not in Effect._fields:
+            hint = suggest(key, Effect._fields)
+            raise InputError(f"effects: {quoted(name)} has the unknown key {quoted(key)}. {hint}")
+        if key in read:
+            raise InputError(f"effects: {quoted(name)} is given {key} twice.")
+        try:
+            read[key] = (
+                _read_finds(value) if key == "finds" else read_whole(value, 0, _LARGEST[key])
+            )
+        except ValueError as allowed:
+            raise refuse(f"effects: for {quoted(name)}, {key}", value, str(allowed)) from None
+    return read
+
+
+def _read_finds(value: object) -> str | list[str]:
+    try:
+        if isinstance(value, list | tuple):
+            return [read_text(name) for name in value]
+        return read_text(value)
+    except ValueError:
+        raise ValueError("a card or tag, or a list of them") from None
+
+
+def effects_in(deck: Deck, written: WrittenEffects) -> tuple[Effect, ...]:
+    """The effect of each card. What is not said of a card's draws, the list's own column says."""
+    said: list[dict[str, Any]] = [{} for _ in deck.cards]
+    for name, effect in written.items():
+        for place in sorted(deck.members(name, "effects")):
+            for key, value in effect.items():
+                if said[place].setdefault(key, value) != value:
+                    card = quoted(deck.cards[place].name)
+                    raise InputError(f"effects: {card} is given two different values of {key}.")
+    return tuple(
+        _effect(deck, card.name, {"draws": card.draws} | keys)
+        for card, keys in zip(deck.cards, said, strict=True)
+    )
+
+
+def _effect(deck: Deck, name: str, keys: dict[str, Any]) -> Effect:
+    sought = keys.pop("finds", [])
+    finds: frozenset[int] = frozenset()
+    for one in [sought] if isinstance(sought, str) else sought:
+        finds |= deck.members(one, "effects")
+    effect = Effect(**keys, finds=finds)
+    if effect.looks and not 1 <= effect.draws <= effect.looks:
+        raise InputError(
+            f"effects: {quoted(name)} looks at {effect.looks} and takes {effect.draws}. Give it "
+            f"draws from 1 to {effect.looks}: how many of those cards it takes."
+        )
+    if effect.looks == effect.draws:
+        effect = effect._replace(looks=0)
+    return effect if effect.acts else Effect()

@@ -1,0 +1,191 @@
+"""What a game solver needs to know of one player: the scores they can hold, and where they bank.
+
+Banks come in whole units. A penalty or a `lowest_score` need not, and then leads to scores between
+them. So a unit is `stride` places: one for each remainder that a score can leave.
+
+Totals are in units, and scores are places on the ladder.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.core.errors import InputError
+from analysis.core.estimate import Floats, Integers
+from analysis.core.values import refuse
+from analysis.zilch.rules import Rules
+from studies.zilch_turn.horizon import check_can_bank, horizon, survival
+from studies.zilch_turn.pool_table import Pools, pools
+
+
+class Ladder:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        step = math.gcd(rules.zilch_penalty, rules.unit)
+        after_penalties = np.arange(0, rules.unit, step)
+        self._remainders = np.union1d(after_penalties, after_penalties + rules.floor % step)
+        self.stride = len(self._remainders)
+        self.zero = -int(self._places_above_zero(rules.floor))  # the place of a score of 0
+        self.size = int(self.places(rules.target))  # how many are short of the target
+
+    def _places_above_zero(self, points: ArrayLike) -> Integers:
+        units, remainder = np.divmod(points, self._rules.unit)
+        return units * self.stride + np.searchsorted(self._remainders, remainder)
+
+    def places(self, points: ArrayLike) -> Integers:
+        """The first place with at least so many points. The ladder goes on past the target."""
+        return self.zero + self._places_above_zero(points)
+
+    def place(self, points: int, name: str) -> int:
+        """The place of a score; `name` is what to call it if nobody can hold it."""
+        rules = self._rules
+        if not rules.floor and self.stride == 1:
+            return rules.steps(points, name)
+        if points < rules.floor:
+            raise refuse(name, points, f"at least the lowest_score of {rules.floor:,}")
+        if points % rules.unit not in self._remainders:
+            penalties = ", give or take penalties" * (self.stride > 1)
+            raise refuse(name, points, f"like every score, a multiple of {rules.unit}{penalties}")
+        return int(self.places(int(points)))
+
+    @cached_property
+    def scores(self) -> Integers:
+        """[place]: its points, for each place short of the target."""
+        units, remainder = np.divmod(np.arange(self.size) - self.zero, self.stride)
+        return units * self._rules.unit + self._remainders[remainder]
+
+    @cached_property
+    def fallen(self) -> Integers:
+        """[place]: where a penalty leads."""
+        return self.places(np.maximum(self.scores - self._rules.zilch_penalty, self._rules.floor))
+
+    def units_to(self, goal: ArrayLike, place: ArrayLike) -> Integers:
+        """The least total that leads from `place` to the place `goal`, or beyond."""
+        return -(np.subtract(place, goal) // self.stride)
+
+
+LEAST_CHANCE_TO_BANK = 1e-5
+CUTOFF_ERROR = 1e-12  # on the win chance, for each turn played
+_FEWEST_MENUS = 30  # a total's other work is about that of so many
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Board:
+    rules: Rules
+
+    @property
+    def final_round(self) -> bool:
+        return self.rules.ending == "final_round"
+
+    @property
+    def runs(self) -> int:
+        """How many runs of zilches need telling apart."""
+        return self.rules.zilch_run if self.rules.zilch_penalty else 1
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return Ladder(self.rules)
+
+    @cached_property
+    def pools(self) -> Pools:
+        """With a final round, fewer points can be better: reaching the target starts that round."""
+        return pools(self.rules, every_keep=self.final_round)
+
+    @cached_property
+    def any_bank(self) -> Pools:
+        """The same with no least total to bank, for prizes that say so themselves."""
+        return Pools(self.rules.changed(min_bank=0), self.pools.menus)
+
+    @cached_property
+    def least(self) -> Integers:
+        """[place]: the least total that may be banked. The lowest place needs the most."""
+        return np.maximum(1, -(-self.rules.least_bank(self.ladder.scores) // self.rules.unit))
+
+    @cached_property
+    def survival(self) -> Floats:
+        """[gain, pool]: the best chance of gaining so much without a zilch, as far as matters.
+
+        Without a final round nothing past the target does, however long a turn could run.
+        """
+        if self.final_round:
+            return horizon(self.rules).survival
+        furthest = max(int(self.ladder.units_to(self.ladder.size, 0)), int(self.least[0]))
+        if self.rules.mixed:  # so long a table is seldom cut short, and is slow to find
+            furthest = int(self.least[0])
+        return survival(self.rules, furthest, CUTOFF_ERROR)
+
+    @cached_property
+    def reach(self) -> int:
+        """A gain that no turn need be followed beyond."""
+        if self.final_round:
+            return len(self.survival) - 1
+        negligible = np.flatnonzero(self.survival.max(axis=1) <= CUTOFF_ERROR)
+        to_target = self.ladder.units_to(self.ladder.size, 0)
+        return int(negligible[0] if len(negligible) else to_target)
+
+    @cached_property
+    def chase(self) -> Floats:
+        """[opened, deficit in places]: the best chance of winning by a last turn, a tie as half."""
+        if not self.final_round:
+            return np.zeros((2, 1))
+        furthest = self.reach + int(self.least[0])
+
+        def by_units_to_go(at_zero: float) -> Floats:
+            prizes = np.concatenate([np.zeros(furthest), [at_zero, 1.0]])
+            rolling = self.any_bank.play_for(prizes)[furthest::-1, -1]
+            rolling[0] = max(rolling[0], at_zero * self.pools.free[-1])
+            return rolling
+
+        may_tie, outright = by_units_to_go(0.5), by_units_to_go(1.0)
+        deficit = np.arange(furthest * self.ladder.stride + 1)
+        to_go, can_tie = self.ladder.units_to(deficit, 0), deficit % self.ladder.stride == 0
+        # A player who must bank more than the deficit wins outright on getting there.
+        return np.array(
+            [
+                np.where(can_tie & (to_go >= need), may_tie[to_go], outright[to_go.clip(need)])
+                for need in self.least[[0, -1]]
+            ]
+        )
+
+    def tops(self, opponent: "Board") -> Integers:
+        """[my place, their place]: a total past which a turn has next to nothing to gain.
+
+        That is the chance of getting there, times the opponent's chance of catching up even so.
+        """
+        ladder, places = self.ladder, np.arange(self.ladder.size)
+        top = ladder.units_to(ladder.size, places)[:, None].repeat(ladder.size, axis=1)
+        if self.final_round:
+            caught, surviving = opponent.chase.max(axis=0), self.survival[:, -1]
+            gains = np.arange(len(surviving)) * ladder.stride
+            leads = np.arange(1 - ladder.size, ladder.size)[:, None] + gains
+            enough = surviving * caught.take(leads, mode="clip") <= CUTOFF_ERROR
+            by_lead = enough.argmax(axis=1)
+            top = np.maximum(top, by_lead[np.subtract.outer(places, places) + ladder.size - 1])
+        return np.maximum(np.minimum(top, self.reach), self.least[:, None])
+
+    def work(self, fewest_totals: float = 0) -> float:
+        """About how many menus a pass over one turn evaluates."""
+        to_target = self.ladder.size / self.ladder.stride
+        totals = self.reach / 2 + to_target / 4 if self.final_round else to_target / 2
+        totals = max(min(totals, self.reach), int(self.least[-1]), fewest_totals)
+        dearer = 3 if self.rules.mixed else 1  # long menus, and too many for the fastest cache
+        return totals * max(len(self.pools.menus.chance), _FEWEST_MENUS) * dearer
+
+    def check_can_bank(self) -> None:
+        """Refuse rules under which next to no turn can be banked."""
+        rules = self.rules
+        check_can_bank(rules)
+        for name, least in ("min_bank", rules.min_bank), ("opening", rules.opening):
+            gain = min(max(1, rules.steps_to(least)), len(self.survival) - 1)
+            if self.survival[gain, -1] < LEAST_CHANCE_TO_BANK:
+                raise InputError(
+                    f"With {name} = {least}, fewer than one turn in "
+                    f"{1 / LEAST_CHANCE_TO_BANK:,.0f} can be banked, which is past the limit of "
+                    "the game solvers."
+                )
+
+
+board_of = lru_cache(maxsize=8)(Board)

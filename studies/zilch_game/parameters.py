@@ -1,0 +1,196 @@
+"""The parameters of `zilch_match`, `zilch_table` and `zilch_dice`."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import Annotated, ClassVar, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from analysis.core.errors import InputError
+from analysis.core.values import (
+    Simulated,
+    Text,
+    optional,
+    optional_whole,
+    whole,
+)
+from analysis.zilch.combinations import MAX_POINTS
+from analysis.zilch.dice import (
+    FAIR,
+    Die,
+    Pool,
+    find_die,
+    read_dice_set,
+)
+from analysis.zilch.parameters import HouseParameters, ThrowParameters
+from analysis.zilch.rules import Rules, load_rules
+from studies.zilch_game.bag.sets import (
+    MAX_SECONDS,
+    check_screen,
+    die_named,
+    filled,
+    owned_dice,
+    read_bag,
+    sets_from,
+)
+from studies.zilch_game.length import games_to_play
+from studies.zilch_game.race.racer import check_race
+from studies.zilch_game.race.table import MAX_PLAYERS, check_without_each, for_three, plain_race
+from studies.zilch_game.simulate import opposite
+from studies.zilch_game.three.game import check_three_players
+from studies.zilch_game.two.limits import check_match, check_scores, match_seconds
+
+MAX_GAMES = 1_000_000
+OptionalScore = Annotated[int | None, optional_whole(-MAX_POINTS, MAX_POINTS)]
+
+
+class GameParameters(HouseParameters):
+    """What the notebooks about whole games share."""
+
+    simulations: Annotated[int, whole(1, MAX_GAMES)]
+    lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
+
+    @abstractmethod
+    def seats(self) -> list[Rules]:
+        """Each player's rules."""
+
+    @cached_property
+    def games(self) -> int:
+        """How many games to simulate: `simulations`, or fewer if they are very long."""
+        return games_to_play(self.simulations, self.seats())
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.games == self.simulations:
+            return []
+        if not self.games:
+            return ["A game under these rules is too long to simulate, so none is."]
+        return [f"A game under these rules is long, so only {self.games:,} are simulated."]
+
+
+class MatchParameters(GameParameters, ThrowParameters):
+    """For `zilch_match`."""
+
+    turn_points: Annotated[int, whole(0, MAX_POINTS)]
+    me: OptionalScore
+    them: OptionalScore
+    my_zilches: Annotated[int, whole(0, 9)] = 0
+    their_zilches: Annotated[int, whole(0, 9)] = 0
+    their_dice_set: Annotated[tuple[str, ...] | None, optional(read_dice_set)] = None
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        """`me` and `them`; by default a late position with the opponent ahead."""
+        rules = self.house_rules
+        me, them = (rules.target * part // 20 // rules.unit * rules.unit for part in (16, 19))
+        return me if self.me is None else self.me, them if self.them is None else self.them
+
+    def seats(self) -> list[Rules]:
+        return [self.house_rules, opposite(self.house_rules, self.their_dice_set)]
+
+    @model_validator(mode="after")
+    def _can_be_played_out(self) -> Self:
+        self.house_rules.steps(self.turn_points, "turn_points")
+        check_match(self.house_rules, self.their_dice_set)
+        check_scores(self.house_rules, *self.scores, self.my_zilches, self.their_zilches)
+        return self
+
+
+class TableParameters(GameParameters):
+    """For `zilch_table`."""
+
+    players: Annotated[int, whole(2, MAX_PLAYERS)]
+    three_target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
+
+    @cached_property
+    def rules_for_three(self) -> Rules:
+        return for_three(self.house_rules, self.three_target)
+
+    def seats(self) -> list[Rules]:
+        return [self.house_rules] * self.players
+
+    @model_validator(mode="after")
+    def _can_be_raced(self) -> Self:
+        rules = self.house_rules
+        if rules.mixed:
+            raise InputError(
+                "dice_set: a full table is solved only for dice of one kind, and these are "
+                f"{', '.join(rules.kinds)}. For a mixed set, see zilch_match and zilch_dice."
+            )
+        check_race(rules)
+        check_without_each(plain_race(rules))
+        try:
+            check_three_players(self.rules_for_three)
+            check_race(self.rules_for_three)
+        except InputError as error:
+            raise InputError(f"three_target: {error}") from None
+        return self
+
+
+MAX_DUELS = 100_000
+MAX_LEADERS = 100
+_EXAMPLE = {"devils_head": 1, "pie": 2, "odd": 4}
+
+
+class BagParameters(Simulated):
+    """For `zilch_dice`."""
+
+    files: ClassVar[dict[str, str]] = {"rules": "rules"}
+
+    rules: Text
+    bag: Annotated[dict[str, int], BeforeValidator(read_bag)]
+    their_dice_set: Annotated[tuple[str, ...], BeforeValidator(read_dice_set)]
+    target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
+    leaders: Annotated[int, whole(1, MAX_LEADERS)]
+    simulations: Annotated[int, whole(1, MAX_DUELS)]
+
+    @cached_property
+    def house_rules(self) -> Rules:
+        """The rules, played with fair dice."""
+        rules = load_rules(self.rules, **({"target": self.target} if self.target else {}))
+        return rules.changed(dice_set=filled(rules, []))
+
+    @cached_property
+    def owned(self) -> dict[str, int]:
+        """The `bag` under the rules' own names; or, if it is empty, an example."""
+        defined = self.house_rules.die
+        if self.bag:
+            return owned_dice(self.house_rules, self.bag)
+        if _EXAMPLE.keys() <= defined.keys():
+            return dict(_EXAMPLE)
+        return dict.fromkeys(list(defined)[:4], 2)
+
+    @cached_property
+    def theirs(self) -> Pool:
+        rules = self.house_rules
+        if len(self.their_dice_set) not in (0, rules.dice):
+            raise InputError(
+                f"their_dice_set names {len(self.their_dice_set)} dice, and the game has "
+                f"{rules.dice}. Name each die, the fair ones too."
+            )
+        known = [FAIR, *rules.die]
+        return filled(rules, (find_die(n, known, "their_dice_set") for n in self.their_dice_set))
+
+    def die(self, name: str) -> Die:
+        return die_named(self.house_rules, name)
+
+    def games_to_play(self, rules: Rules) -> int:
+        """`simulations`, or fewer if games under these `rules` are long."""
+        seats = [rules, rules.changed(dice_set=self.theirs)]
+        return max(1, games_to_play(self.simulations, seats))
+
+    @model_validator(mode="after")
+    def _can_be_solved(self) -> Self:
+        rules, sets = self.house_rules, sets_from(self.house_rules, self.owned)
+        check_screen(rules, sets)
+        hardest = rules.changed(dice_set=max(sets, key=lambda names: len(set(names))))
+        check_match(hardest, self.theirs)
+        games = min(self.leaders + 1, len(sets))
+        seconds = games * match_seconds(hardest, self.theirs)
+        if seconds > MAX_SECONDS:
+            raise InputError(
+                f"leaders = {self.leaders}: solving {games} games to {rules.target:,} would take "
+                f"about {seconds / 60:,.0f} minutes, past the limit of {MAX_SECONDS // 60}. "
+                "Use fewer leaders, or lower the target."
+            )
+        return self

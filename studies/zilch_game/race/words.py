@@ -1,0 +1,46 @@
+"""The sentences of `zilch_table` that depend on what was found."""
+
+from analysis.core.estimate import Sample
+from analysis.report.words import listing, number, pct
+from analysis.zilch.rules import Rules
+from studies.zilch_game.race.table import RaceTable
+from studies.zilch_game.three.game import ThreePlayers
+
+
+def mean_words(mean: float | Sample, digits: int = 2) -> str:
+    """A mean; if simulated, with the margin of its 95% interval."""
+    if isinstance(mean, Sample):
+        return f"{number(mean.mean, digits)} ± {number(mean.margin, digits)}"
+    return number(mean, digits)
+
+
+def ignored_by_racers(rules: Rules) -> str:
+    """What these rules have that the exact results leave out."""
+    present = {"the penalty": rules.zilch_penalty, "the final round": rules.ending != "first"}
+    names = [name for name, there in present.items() if there]
+    return f"Racers ignore {listing(names)}, and so do the exact results." if names else ""
+
+
+def table_answer(table: RaceTable, even: RaceTable) -> str:
+    rules, shares = table.race.rules, table.seat_shares
+    starts = listing(f"{start:,}" for start in even.starts)
+    evening = f"Starting on {starts} evens" if any(even.starts) else "No head start evens"
+    return (
+        f"When {len(shares)} players race to {rules.target:,}, a game lasts "
+        f"**{number(table.mean_rounds)} rounds** on average, or {number(table.mean_turns)} turns. "
+        f"The first seat wins **{pct(shares[0])}** of games and the last **{pct(shares[-1])}**. "
+        f"{evening} that out{' best' * any(even.starts)}. The leader at half way loses "
+        f"{pct(table.p_comeback, 0)} of the time. {ignored_by_racers(rules)}"
+    ).strip()
+
+
+def three_words(house: Rules, game: ThreePlayers) -> str:
+    has = {"penalty": house.zilch_penalty, "opening": house.opening}
+    has["final round"] = house.ending != "first"
+    dropped = [name for name, there in has.items() if there]
+    without = f", with no {listing(dropped, 'or')}" if dropped else ""
+    bound = max(game.deviation_bound, 1e-9)  # below that, the digits are those of rounding
+    return (
+        f"This game is to **{game.rules.target:,}**{without}. By playing otherwise than the "
+        f"solver says, nobody could add more than {bound:.1g} to their chance."
+    )

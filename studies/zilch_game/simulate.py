@@ -1,0 +1,207 @@
+"""Whole games played with rolled dice, by any number of players. Whoever calls supplies them."""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NoReturn
+
+import numpy as np
+from tqdm import tqdm
+
+from analysis.core.errors import InputError
+from analysis.core.estimate import Estimate, Floats, Integers, Sample, Seed, batches
+from analysis.zilch.rules import Rules
+from studies.zilch_turn.policy import Policy
+from studies.zilch_turn.simulate import play_turns
+
+TablePlayer = Callable[[Integers, Integers], Policy]
+"""Given everyone's scores and zilches in a row, a player's policy for this turn of each game.
+
+Both are [player, game]: first the player about to roll, then the others in order of play.
+"""
+
+BATCH = 2_500  # games played side by side
+_MANY_TURNS = 1_500_000  # in all games together: about five seconds
+_LONG_GAME = 400  # turns, each of which takes its time however few games are left
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """What happened in some simulated games. Players who tie for the top score share the win."""
+
+    shares: list[Estimate]  # of the wins, for each seat
+    turns: Sample  # taken by all the players together
+    comebacks: Estimate  # games lost by whoever was first to half the target
+
+    @property
+    def rounds(self) -> Sample:
+        """The rounds begun."""
+        counts: Counter[int] = Counter()
+        for turns, games in self.turns.counts.items():
+            counts[-(-turns // len(self.shares))] += games
+        return Sample(dict(counts))
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{share.value:.1%}" for share in self.shares)
+        return f"<{self.turns.trials:,} games: the seats won {shares}>"
+
+
+class _Bar:
+    """Counts finished games. It appears once the work proves long: by turns, not by the clock."""
+
+    def __init__(self, games: int) -> None:
+        self._games, self._ended, self._turns = games, 0, 0
+        self._shown: tqdm[NoReturn] | None = None
+
+    def after_turn(self, games: int, ended: int, at: int) -> None:
+        self._turns += games
+        self._ended += ended
+        if self._shown is not None:
+            self._shown.update(ended)
+        elif self._turns > _MANY_TURNS or at > _LONG_GAME:
+            self._shown = tqdm(desc="Games", total=self._games, initial=self._ended, leave=False)
+
+    def close(self) -> None:
+        if self._shown is not None:
+            self._shown.close()
+
+
+def play_games(
+    seats: Sequence[Rules],
+    players: Sequence[TablePlayer],
+    games: int,
+    seed: Seed,
+    head_starts: Sequence[int] = (),
+    batch: int = BATCH,
+) -> Games:
+    """Play whole games. `seats` holds each player's rules, which may differ only in their dice."""
+    rng = np.random.default_rng(seed)
+    start = np.array(head_starts or [0] * len(seats), dtype=np.int64)
+    wins, comebacks = np.zeros(len(seats)), 0.0
+    lengths: Counter[int] = Counter()
+    with closing(_Bar(games)) as bar:
+        for size in batches(games, batch):
+            won, turns, leader = _play(seats, players, np.tile(start[:, None], size), rng, bar)
+            wins += won.sum(axis=1)
+            comebacks += float(size - won[leader, np.arange(size)].sum())
+            lengths.update(turns.tolist())
+    shares = [Estimate(float(won), games) for won in wins]
+    return Games(shares, Sample(dict(sorted(lengths.items()))), Estimate(comebacks, games))
+
+
+def _play(
+    seats: Sequence[Rules],
+    players: Sequence[TablePlayer],
+    scores: Integers,
+    rng: np.random.Generator,
+    bar: _Bar,
+) -> tuple[Floats, Integers, Integers]:
+    """Each seat's share of each game, the turns that it took, and who was first to half way."""
+    rules, games = seats[0], scores.shape[1]
+    final_round = rules.ending == "final_round"
+    zilches = np.zeros_like(scores)
+    turns, leader = np.zeros(games, dtype=np.int64), np.full(games, -1)
+    live, order = np.arange(games), np.arange(len(seats))
+    while len(live):
+        seat, at_the_table = order[0], np.ix_(order, live)
+        before = scores[seat, live]
+        policy = players[seat](scores[at_the_table], zilches[at_the_table])
+        banked = play_turns(seats[seat], policy, before, final_round, rng)
+        after, zilches[seat, live] = _after_turn(rules, before, zilches[seat, live], banked)
+        scores[seat, live] = after
+        turns[live] += 1
+        leader[live[(leader[live] < 0) & (2 * after >= rules.target)]] = seat
+
+        order = np.roll(order, -1)
+        # A final round ends when the dice come back to the player who began it.
+        deciding = scores[order[0], live] if final_round else after
+        bar.after_turn(len(live), ended=int((deciding >= rules.target).sum()), at=turns[live[0]])
+        live = live[deciding < rules.target]
+    on_top = scores == scores.max(axis=0)
+    return on_top / on_top.sum(axis=0), turns, leader
+
+
+def _after_turn(
+    rules: Rules, scores: Integers, zilches: Integers, banked: Integers
+) -> tuple[Integers, Integers]:
+    """A player's score and run of zilches after a turn that banked so much; 0 for a zilch."""
+    if not rules.zilch_penalty:
+        return scores + banked, zilches
+    run = np.where(banked > 0, 0, zilches + 1)
+    penalised = run == rules.zilch_run
+    lowered = np.maximum(scores - rules.zilch_penalty, rules.floor)
+    return np.where(penalised, lowered, scores + banked), np.where(penalised, 0, run)
+
+
+TheirDice = Iterable[str] | str | Rules | None
+"""A name for each of the opponent's dice, or their rules in full. None means the same dice."""
+
+_SHARED = ("target", "min_bank", "opening", "ending", "zilch_penalty", "zilch_run", "floor", "unit")
+
+
+def opposite(rules: Rules, their_dice_set: TheirDice) -> Rules:
+    """The opponent's rules: `rules` itself, unless their dice differ."""
+    if not their_dice_set:
+        return rules
+    if isinstance(their_dice_set, Rules):
+        theirs = their_dice_set
+    else:
+        try:
+            theirs = rules.changed(dice_set=their_dice_set)
+        except InputError as error:
+            raise InputError(f"their_dice_set: {str(error).removeprefix('dice_set: ')}") from None
+        if theirs.dice != rules.dice:
+            raise InputError(
+                f"their_dice_set names {theirs.dice} dice, but you hold {rules.dice}. "
+                "Name each of theirs, the fair ones too."
+            )
+    for name in _SHARED:
+        if getattr(theirs, name) != getattr(rules, name):
+            raise InputError(
+                f"their_dice_set: both players must have the same {name}, but theirs would be "
+                f"{getattr(theirs, name)} and yours {getattr(rules, name)}."
+            )
+    return rules if same_play(rules, theirs) else theirs
+
+
+def same_play(one: Rules, other: Rules) -> bool:
+    """Whether a turn goes the same way for both, the dice being in any order."""
+    names = ("score", "extra_dice", "forced_hot_dice", *_SHARED)
+    same_dice = sorted(one.all_dice) == sorted(other.all_dice)
+    return same_dice and all(getattr(one, name) == getattr(other, name) for name in names)
+
+
+Player = Callable[[Integers, Integers], Policy]
+"""Given their own and their opponent's score in each game, a player's policy for this turn.
+
+One with parameters called `my_zilches` or `their_zilches` is also told those runs of zilches.
+"""
+
+
+def seated(player: Player) -> TablePlayer:
+    """A player of two, as `play_games` takes them."""
+    wanted = inspect.signature(player).parameters
+
+    def at_the_table(scores: Integers, zilches: Integers) -> Policy:
+        runs = {"my_zilches": zilches[0], "their_zilches": zilches[1]}
+        return player(*scores, **{name: run for name, run in runs.items() if name in wanted})
+
+    return at_the_table
+
+
+def simulate_games(
+    rules: Rules,
+    first: Player,
+    second: Player,
+    games: int,
+    seed: Seed,
+    their_dice_set: TheirDice = None,
+) -> Estimate:
+    """Play whole games and count the first player's wins, a tie as half.
+
+    The first player holds the dice of `rules`. So does the second, or else `their_dice_set`.
+    """
+    seats = [rules, opposite(rules, their_dice_set)]
+    return play_games(seats, [seated(first), seated(second)], games, seed).shares[0]

@@ -1,0 +1,1 @@
+"""The game for three, solved exactly."""

@@ -1,0 +1,137 @@
+"""Filling the table of a two-player game: in one pass, or under a penalty in several.
+
+It is [seat, my zilches, their zilches, my place, their place], for the player about to roll. With
+a final round, their places go on past the target, where it holds the chances of a last turn.
+
+A penalty leads back down to a score that the pass has yet to reach. Its chance is taken as a
+multiple, the *lean*, of the fresh chance just above the player's own score, plus a *gap* left over
+from the last pass. Errors are smooth, so the gaps settle much sooner than the chances would.
+"""
+
+from collections import deque
+from functools import partial
+
+import numpy as np
+
+from analysis.core.effort import progress
+from analysis.core.estimate import Floats
+from studies.zilch_game.engine import kernels
+from studies.zilch_game.engine.board import Board
+from studies.zilch_game.engine.wavefront import Wavefront
+from studies.zilch_game.two.limits import likely_passes, penalties_to_finish
+
+ROUGH = 1e-4  # the tolerance of a first guess
+
+
+def _unsolved(boards: tuple[Board, ...]) -> Floats:
+    size, runs = boards[0].ladder.size, boards[0].runs
+    beyond = max(board.chase.shape[1] - 1 for board in boards)
+    table = np.zeros((len(boards), runs, runs, size, size + beyond))
+    table[..., :size] = 0.5
+    for chances, board in zip(table, boards, strict=True):
+        for place in range(size if beyond else 0):
+            last_turn = board.chase[int(place > board.ladder.zero), size - place :]
+            chances[:, :, place, size : size + len(last_turn)] = last_turn
+    return table
+
+
+def fill(boards: tuple[Board, ...], long: bool) -> tuple[Floats, float]:
+    """The table, and the largest last correction to any chance in it."""
+    table, front, size = _unsolved(boards), Wavefront(boards), boards[0].ladder.size
+    penalised = bool(boards[0].rules.zilch_penalty)
+    slopes, tolerance = np.full((len(boards), size), 0.8), min(1e-11, 2e-9 / size)
+    settle = partial(kernels.settle, front.seats, table, slopes, ROUGH if penalised else tolerance)
+    residual = front.run(settle, long=long and not penalised)
+    if penalised:  # the game without the penalty is a first guess
+        table[:] = table[:, :1, :1].copy()
+        return table, _revised(boards, table, front, long)
+    if not residual <= tolerance:
+        raise ArithmeticError(f"The win chances did not settle: the residual is {residual:.1e}.")
+    return table, residual
+
+
+TOLERANCE = 5e-10  # on the error left in any chance, as estimated from the last changes
+MAX_PASSES = 1_000
+MEMORY = 8  # how many passes an extrapolation draws on
+ENDGAME = 16  # units short of the target
+
+
+class _Passes:
+    """Leans and gaps are [seat, their zilches, their place, my place], as the opponent's chance."""
+
+    def __init__(self, boards: tuple[Board, ...], table: Floats, front: Wavefront) -> None:
+        self._table, self._front, self._ladder = table, front, boards[0].ladder
+        self._chances = table[:, :, 0, :, : self._ladder.size]
+        # An error is largest where the game is most in doubt.
+        doubt = self._chances * (1 - self._chances) + 1e-9
+        ratios = doubt.take(self._ladder.fallen, axis=-1) / self._above(doubt, np.inf)
+        # If penalties outweigh banks, errors flow the other way, and a full lean overshoots.
+        caution = 1 + max(map(penalties_to_finish, boards)) / 10
+        self._leans = ratios.clip(max=2) / caution
+
+    def _above(self, values: Floats, at_target: float) -> Floats:
+        """The values one unit up my own score."""
+        stride, above = self._ladder.stride, np.full(values.shape, at_target)
+        above[..., :-stride] = values[..., stride:]
+        return above
+
+    def gaps(self) -> Floats:
+        """As the table now stands."""
+        fallen = self._chances.take(self._ladder.fallen, axis=-1)
+        return fallen - self._leans * self._above(self._chances, 0.0)
+
+    def _revise(self, gaps: Floats, lead: int) -> None:
+        revise = partial(kernels.revise, self._front.seats, self._table, gaps, self._leans)
+        self._front.run(revise, lead=lead)
+
+    def improve(self, gaps: Floats) -> Floats:
+        """One pass, and an extra one for the endgame, where desperate players zilch the most."""
+        ladder = self._ladder
+        if (lead := ladder.size - ENDGAME * ladder.stride) > 0:
+            self._revise(gaps, lead)
+            endgame = np.maximum.outer(np.arange(ladder.size), ladder.fallen) >= lead
+            gaps = np.where(endgame, self.gaps(), gaps)
+        self._revise(gaps, 0)
+        return self.gaps()
+
+
+class _History:
+    """Anderson's acceleration: the blend of recent results whose changes most nearly cancel."""
+
+    def __init__(self) -> None:
+        self._results: deque[Floats] = deque(maxlen=MEMORY)
+        self._changes: deque[Floats] = deque(maxlen=MEMORY)
+
+    def extrapolate(self, start: Floats, result: Floats) -> Floats:
+        self._results.append(result)
+        self._changes.append((result - start).ravel())
+        changes = np.array(self._changes)
+        products = np.einsum("an,bn->ab", changes, changes)  # not BLAS, whose sums vary by thread
+        scale = np.sqrt(products.diagonal()).clip(1e-100)
+        similar = products / np.outer(scale, scale) + 1e-12 * np.eye(len(scale))
+        weights = np.linalg.solve(similar, scale.min() / scale) / scale
+        return np.einsum("a,a...->...", weights / weights.sum(), np.array(self._results))
+
+
+def _error_left(changes: list[float]) -> float:
+    """What further passes would add up to, if they shrank no faster than the last few."""
+    recent = np.array(changes[-3:])
+    if recent[-1] < 1e-14:
+        return changes[-1]
+    rate = (recent[1:] / recent[:-1]).max() if len(recent) == 3 else 1
+    return float(recent[-1] * rate / (1 - rate)) if rate < 1 else np.inf
+
+
+def _revised(boards: tuple[Board, ...], table: Floats, front: Wavefront, long: bool) -> float:
+    """Revise a first guess at the table until it settles; return the last pass's largest change."""
+    passes, history, changes = _Passes(boards, table, front), _History(), []
+    gaps, chances = passes.gaps(), table[..., : boards[0].ladder.size]
+    for _ in progress(iter(range(MAX_PASSES)), "Passes", long=long, total=likely_passes(boards)):
+        before = chances.copy()
+        improved = passes.improve(gaps)
+        # The gaps count too: an extrapolation that stalls leaves the chances still, but unsettled.
+        changes.append(float(max(np.abs(chances - before).max(), np.abs(improved - gaps).max())))
+        if _error_left(changes) <= TOLERANCE:
+            return changes[-1]
+        gaps = history.extrapolate(gaps, improved)
+    raise ArithmeticError(f"The win chances did not settle: the residual is {changes[-1]:.1e}.")

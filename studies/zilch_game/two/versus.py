@@ -1,0 +1,175 @@
+"""Perfect play against an opponent who follows a fixed way of playing a turn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.core.effort import progress
+from analysis.core.errors import InputError
+from analysis.core.estimate import Floats, Integers
+from analysis.zilch.rules import Rules
+from studies.zilch_game.simulate import same_play
+from studies.zilch_game.three.game import ThreePlayers, three_seconds
+from studies.zilch_game.two.limits import LONG_SECONDS, WORK_A_SECOND, work_of
+from studies.zilch_game.two.match import Match
+from studies.zilch_turn.outcome import NEGLIGIBLE, destinations
+from studies.zilch_turn.policy import Policy, Position
+from studies.zilch_turn.pool_table import pools
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A player who follows `policy` whatever the scores, with two exceptions that anyone makes.
+
+    They bank as soon as that reaches the target, and in the last turn of a final round they
+    chase the leader as well as can be done. `opening_policy`, if given, serves until they open.
+    They hold the dice of `match`, so give your opponent `match.theirs`.
+    """
+
+    match: Match
+    policy: Policy
+    opening_policy: Policy | None = None
+
+    def player(self, my_scores: Integers, their_scores: Integers) -> Policy:
+        """One turn of each of many games; see `simulate_games`."""
+        rules = self.match.rules
+        last_turn = their_scores >= rules.target
+        # Only the games in their last turn need a table; the rest share that of a 0-0 game.
+        chase = last_turn.any() and self.match.player(
+            my_scores * last_turn, their_scores * last_turn
+        )
+        opening_policy = self.opening_policy if (my_scores <= 0).any() else None
+
+        def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
+            mine, totals = my_scores[position.game], position.total + position.points
+            choice = self.policy(position)
+            if opening_policy:
+                choice = _where(mine <= 0, opening_policy(position), choice)
+            finish = mine + totals >= rules.target
+            if finish.any():
+                finish &= rules.may_bank(position.left, totals, mine)
+                choice = _where(finish.any(axis=0), (finish.argmax(axis=0), True), choice)
+            return _where(last_turn[position.game], chase(position), choice) if chase else choice
+
+        return policy
+
+    def turn_outcomes(self) -> Floats:
+        """[score, total]: the chance that the rival banks each total from each score, from 0 up."""
+        rules, scores = self.match.rules, self.match.scores
+        parts = [banked_from(rules, self.opening_policy or self.policy, scores[:1])]
+        if len(scores) > 1:
+            parts.append(banked_from(rules, self.policy, scores[1:]))
+        width = max(part.shape[1] for part in parts)
+        return np.vstack([np.pad(part, [(0, 0), (0, width - part.shape[1])]) for part in parts])
+
+
+def _where(
+    condition: ArrayLike, then: tuple[ArrayLike, ArrayLike], otherwise: tuple[ArrayLike, ArrayLike]
+) -> tuple[ArrayLike, ArrayLike]:
+    return np.where(condition, then[0], otherwise[0]), np.where(condition, then[1], otherwise[1])
+
+
+def head_to_head(match: Match, rivals: Sequence[Rival]) -> list[tuple[float, float]]:
+    """For each rival, the exact chance that perfect play wins, moving first and moving second."""
+    from studies.zilch_game.engine.wavefront import threads
+
+    if match.rules.zilch_penalty:
+        raise InputError(
+            f"head_to_head cannot honour zilch_penalty = {match.rules.zilch_penalty}. "
+            "Play the same rivals in simulate_games, which can."
+        )
+    if not all(same_play(rival.match.rules, match.theirs.rules) for rival in rivals):
+        raise InputError(
+            "A rival holds the other seat's dice: make it with Rival(match.theirs, …)."
+        )
+    long = len(rivals) * work_of((match.board,)) / WORK_A_SECOND >= LONG_SECONDS
+    habits = [rival.turn_outcomes() for rival in rivals]
+    with threads() as pool:
+        shown = [long and rival is rivals[0] for rival in rivals]
+        return list(pool.map(_against, [match] * len(rivals), habits, shown))
+
+
+def _against(match: Match, outcomes: Floats, long: bool) -> tuple[float, float]:
+    """Go through the pairs of scores as the solver does, but with both players' ways fixed."""
+    from studies.zilch_game.engine import kernels, lanes
+
+    board, size = match.board, match.board.ladder.size
+    dice, tops = lanes.dice_of(board), board.tops(match.theirs.board)
+    expected = match.table[
+        match.theirs.seat, 0, 0
+    ]  # of the opponent, by which perfect play chooses
+    # The rival's chances, to move and to wait. Past the target, a last turn is played perfectly.
+    moving, waiting = expected.copy(), 1 - match.table[match.seat, 0, 0]
+    for both in progress(range(2 * size - 2, -1, -1), "Sums of scores", long=long):
+        mine = np.arange(max(0, both - size + 1), min(both, size - 1) + 1)
+        theirs = both - mine
+        lost = 1 - expected[theirs, mine]
+        turns = kernels.Turns(theirs, mine, board.least[mine], tops[mine, theirs], lost)
+        _, win, zilch = lanes.follow_turns(dice, turns, expected, moving).T
+        loss, reprieve = np.empty(len(mine)), outcomes[theirs, 0]
+        kernels.expect(outcomes, waiting, mine, theirs, loss)
+        # x = win + zilch (1 - y) and y = loss + reprieve (1 - x), solved for x
+        x = (win + zilch * (1 - loss - reprieve)) / (1 - zilch * reprieve)
+        waiting[mine, theirs], moving[theirs, mine] = 1 - x, loss + reprieve * (1 - x)
+    return 1 - float(waiting[0, 0]), 1 - float(moving[0, 0])
+
+
+def against_two(game: ThreePlayers, outcomes: Floats) -> tuple[float, float, float]:
+    """The exact chance of a fixed way of playing, in each seat, against two perfect players.
+
+    `outcomes[score, total]` is its chance of banking each total, in units; total 0 is a zilch.
+    The perfect players do not adapt to it.
+    """
+    from studies.zilch_game.three.rings import fill_against
+
+    board = game.playbook.board
+    if len(outcomes) != board.ladder.size or not np.allclose(np.sum(outcomes, axis=1), 1):
+        raise InputError(
+            f"outcomes must have a row of chances that add up to 1 for each of the "
+            f"{board.ladder.size} scores short of the target."
+        )
+    habit = np.ascontiguousarray(outcomes, dtype=float)
+    long = three_seconds(game.rules) >= LONG_SECONDS
+    first, second, third = fill_against(board, game.table, habit, long)[:, 0, 0, 0].tolist()
+    return first, second, third
+
+
+def banked_from(rules: Rules, policy: Policy, scores: Integers) -> Floats:
+    """[score, total]: the chance of banking each total, in units. Total 0 is a zilch.
+
+    Either all of `scores` have opened, or none. The policy is asked once about each menu and
+    total, and the chances of all the scores are pushed forward side by side.
+    """
+    rules = rules.changed(min_bank=int(rules.least_bank(scores[0])))
+    menu, to_go = pools(rules).menus, rules.steps_to(rules.target) - scores // rules.unit
+    ahead = np.zeros((menu.longest + 1, len(menu.size), len(scores)))  # [gain, pool, score]
+    ahead[0, menu.whole_set] = 1
+    banked, zilch = [], np.zeros(len(scores))
+    for total, (usual, greatest_bank) in enumerate(_moves(rules, policy)):
+        banked.append(ahead[0, 0])
+        zilch += menu.zilch @ ahead[0]
+        live = np.flatnonzero(ahead[0, 1:].any(axis=0))
+        gain, pool = np.divmod(greatest_bank[:, None], len(menu.size))
+        finishes = (pool == 0) & (total + gain >= to_go[live])
+        places = np.where(finishes, greatest_bank[:, None], usual[:, None]) * len(scores) + live
+        chances = ahead[0][:, live][menu.thrown] * menu.chance[:, None]
+        arriving = np.bincount(places.ravel(), chances.ravel(), ahead.size).reshape(ahead.shape)
+        ahead = np.concatenate([ahead[1:] + arriving[1:], np.zeros_like(ahead[:1])])
+        if ahead.sum() < NEGLIGIBLE:
+            return np.column_stack([zilch, *banked[1:]])
+    raise InputError(f"The policy was still rolling at {total * rules.unit:,} points.")
+
+
+def _moves(rules: Rules, policy: Policy) -> Iterator[tuple[Integers, Integers]]:
+    """For each total: where the policy takes each menu, and where banking the most does."""
+
+    def bank_the_most(position: Position) -> tuple[ArrayLike, ArrayLike]:
+        allowed = rules.may_bank(position.left, position.total + position.points)
+        return allowed.argmax(axis=0), True
+
+    menu = pools(rules).menus
+    return zip(
+        destinations(rules, menu, policy), destinations(rules, menu, bank_the_most), strict=True
+    )

@@ -1,0 +1,147 @@
+"""The sentences of `zilch_match` that depend on what was found."""
+
+from collections.abc import Mapping, Sequence
+
+from analysis.core.estimate import Estimate
+from analysis.report.words import by_sign, count, dice, faces, listing, number, pct, plain
+from analysis.zilch.rolls import Roll
+from analysis.zilch.rules import Rules
+from analysis.zilch.words import dice_words, points
+from studies.zilch_game.parameters import MatchParameters
+from studies.zilch_game.two.match import Match
+from studies.zilch_game.two.rivals import BY_CARD
+from studies.zilch_turn.advice import Choice
+from studies.zilch_turn.capped import CappedTurn
+from studies.zilch_turn.words import advise_command
+
+
+def their_dice(params: MatchParameters) -> str:
+    mine, theirs = params.seats()
+    if theirs is mine:
+        return ""
+    return f"Those are your dice. Your opponent holds {plain(dice_words(theirs))}."
+
+
+def position(
+    params: MatchParameters, roll: Roll, to_win: Sequence[Choice], for_points: Sequence[Choice]
+) -> list[str]:
+    """The position, what to do in it, and the command that says so."""
+    me, them = params.scores
+    runs = ""
+    flags: list[object] = ["--me", me, "--them", them]
+    if params.house_rules.zilch_penalty:
+        runs = f", after {params.my_zilches} and {params.their_zilches} zilches in a row"
+        flags += ["--zilches", params.my_zilches, "--their-zilches", params.their_zilches]
+    if params.their_dice_set:
+        flags += ["--their-dice", ",".join(params.their_dice_set)]
+    situation = (
+        f"You have {number(me, 0)} and your opponent has {number(them, 0)}{runs}. "
+        f"You roll **{plain(faces(roll))}** with {params.turn_points:,} points in the turn so far."
+    )
+    if not to_win:
+        return [f"{situation} Nothing scores: it is a zilch, and there is no choice to make."]
+    best, greedy = plain(to_win[0]), plain(for_points[0])
+    note = f", which {to_win[0].note}" if to_win[0].note else ""
+    return [
+        f"{situation} The best you can do: **{best}**{note}. "
+        f"Playing for points, you would {'do the same' if greedy == best else greedy}.",
+        advise_command(params, roll, params.turn_points, *flags),
+    ]
+
+
+def waived(rules: Rules) -> str:
+    """What comes with a head start."""
+    return ", with no opening to make," * (rules.opening > rules.min_bank)
+
+
+def first_player(match: Match) -> str:
+    first, fairest = match.win_probability(0, 0), match.fairest_head_start()
+    text = f"Between perfect players, whoever goes first wins **{pct(first, 2)}** of games."
+    second = "the second player"
+    if match.theirs is not match:
+        later = 1 - match.theirs.win_probability(0, 0)
+        text = (
+            f"Between perfect players, your dice win **{pct(first, 2)}** of games going first, "
+            f"and {pct(later, 2)} going second."
+        )
+        second = "an opponent who goes second"
+    if not fairest:
+        return f"{text} No head start for {second} comes closer to fair."
+    return (
+        f"{text} Starting {second} on **{fairest:,} points**{waived(match.rules)} comes closest "
+        f"to fair, at {pct(match.win_probability(0, fairest), 2)}."
+    )
+
+
+def standing(me: int, them: int) -> str:
+    return f"On {me:,} against {them:,}"
+
+
+def standing_advice(rules: Rules, bank_at: Mapping[tuple[int, int], Sequence[int | None]]) -> str:
+    """What to do, from the banking totals at scores that are far behind, level and far ahead."""
+    if len(bank_at) < 3:
+        return "This game is too short for anyone to be far behind or far ahead."
+    to_go = [rules.target - me for me, _ in bank_at]
+    by_dice = {
+        left: [total or 0 for total in totals]
+        for left, totals in enumerate(zip(*bank_at.values(), strict=True), start=1)
+        if None not in totals and len(set(totals)) > 1
+    }
+    if not by_dice:
+        return "Far behind or far ahead, wherever you bank at all, bank as you would when level."
+
+    def all_the_way(left: int) -> list[bool]:
+        return [total >= needed for total, needed in zip(by_dice[left], to_go, strict=True)]
+
+    left = min(by_dice, key=lambda left: (sum(all_the_way(left)), abs(left - 0.6 * rules.dice)))
+    behind, level, ahead = by_dice[left]
+
+    def advice(standing: int) -> str:
+        if all_the_way(left)[standing]:
+            return "go for the target in one turn"
+        change = by_dice[left][standing] - level
+        return by_sign(change, "take more risks", "change nothing", "bank sooner")
+
+    return (
+        f"**Far behind, {advice(0)}. Far ahead, {advice(2)}.** With {dice(left)} left, bank from "
+        f"{behind:,} when far behind, {level:,} when level and {ahead:,} when far ahead."
+    )
+
+
+def run(zilches: int) -> str:
+    return f"After {count(zilches, 'zilch', 'zilches')}"
+
+
+def floor(lowest: int) -> str:
+    return f"No score below {number(lowest, 0)}"
+
+
+def run_advice(rules: Rules, bank_at: Sequence[Sequence[int | None]]) -> str:
+    """What a run of zilches does at 0–0, from the banking totals after 0, 1, … of them."""
+    game = f"{plain(rules.name.removesuffix(', with changes'))}, to {rules.target:,}, at 0–0."
+    if len(bank_at) == 1:
+        return f"{game} Every zilch costs {rules.zilch_penalty:,}, so there is no run to watch."
+    pairs = enumerate(zip(bank_at[0], bank_at[-1], strict=True), start=1)
+    changes = [
+        f"{dice(left)} from {late:,} in place of {usual:,}"
+        for left, (usual, late) in pairs
+        if usual is not None and late is not None and usual != late
+    ]
+    change = f"bank with {listing(changes)}" if changes else "bank where you usually would"
+    risk = f"one more costs {rules.zilch_penalty:,}"
+    return f"{game} **{run(len(bank_at) - 1)}**, when {risk}, {change}."
+
+
+def against_rivals(theirs: Rules, beats: Mapping[str, float | Estimate | None]) -> list[str]:
+    wins = [f"**{pct(p, 2)}** against {name}" for name, p in beats.items() if p is not None]
+    how = "simulated games" if theirs.zilch_penalty else "games"
+    found = [f"Of all {how}, perfect play wins {listing(wins)}."] if wins else []
+    if BY_CARD not in beats:
+        why = "goes by the number of dice left" if theirs.mixed else "needs a turn with an end"
+        found.append(f"Your opponent's dice have no strategy card, since a card {why}.")
+    return found
+
+
+def turn(capped: CappedTurn) -> str:
+    mean = points(capped.rules, capped.points_up_to_target)
+    return f"Played for points, a turn with your dice averages {mean}, counted up to the target."

@@ -1,0 +1,27 @@
+"""One turn of Zilch, played for points: the best play, any other policy, and a card to play by.
+
+solve_turn(load_rules("article")).expected_points
+"""
+
+from studies.zilch_turn.advice import advise
+from studies.zilch_turn.capped import solve_capped_turn
+from studies.zilch_turn.card import strategy_card
+from studies.zilch_turn.outcome import evaluate
+from studies.zilch_turn.parameters import TurnParameters
+from studies.zilch_turn.policy import Position
+from studies.zilch_turn.pool_table import pools
+from studies.zilch_turn.simulate import simulate_turns
+from studies.zilch_turn.solve import long_run, solve_turn
+
+__all__ = [
+    "Position",
+    "TurnParameters",
+    "advise",
+    "evaluate",
+    "long_run",
+    "pools",
+    "simulate_turns",
+    "solve_capped_turn",
+    "solve_turn",
+    "strategy_card",
+]

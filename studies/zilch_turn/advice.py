@@ -1,0 +1,81 @@
+"""The choices that one roll offers, ranked."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from analysis.zilch.rolls import Roll, as_roll, pool_after
+from analysis.zilch.rules import Rules
+from analysis.zilch.scoring import Keep, legal_keeps
+from studies.zilch_turn.solve import Turn, solve_turn
+
+Value = Callable[[int, int], float]
+"""What a turn total is worth with a pool to roll, by its number; or, for pool 0, when banked."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    keep: Keep
+    bank: bool
+    total: int  # the turn's points with this keep
+    value: float  # mean points for the turn, or the chance of winning
+    cost: float  # against the best choice
+    reaches_target: bool = False  # by banking
+    wins: bool = False  # and there is no final round
+
+    @property
+    def note(self) -> str:
+        """What banking does to the game, if anything."""
+        if self.wins:
+            return "wins the game"
+        return "reaches the target" if self.reaches_target else ""
+
+    def __str__(self) -> str:
+        dice = "1 die" if self.keep.left == 1 else f"{self.keep.left} dice"
+        then = f"bank {self.total:,}" if self.bank else f"roll {dice} with {self.total:,} at stake"
+        return f"keep {' '.join(map(str, self.keep.faces))}, {then}"
+
+    def __repr__(self) -> str:
+        return f"<{self}: {self.note or format(self.value, '.6g')}>"
+
+
+def advise(
+    turn: Turn, roll: Iterable[Any] | str, turn_points: int = 0, me: int | None = None
+) -> list[Choice]:
+    """Every sensible choice, best first, by the points that the turn is then worth.
+
+    A bank that wins the game comes before any. `turn_points` is what the turn held before this
+    roll. `me` is your banked score: given that, an opening counts too. A zilch leaves no choice.
+    """
+    rules = turn.rules
+    if me is not None and (least := int(rules.least_bank(me))) > rules.min_bank:
+        turn = solve_turn(rules.changed(min_bank=least), zilch_cost=turn.zilch_cost)
+    names = list(rules.pools)
+
+    def value(total: int, pool: int) -> float:
+        return turn.roll_value(names[pool], total) if pool else total
+
+    return ranked(rules, as_roll(rules, roll), turn_points, me, value)
+
+
+def ranked(rules: Rules, roll: Roll, held: int, me: int | None, value: Value) -> list[Choice]:
+    """The best way to bank, and the best way to roll on with each pool; the best of them first."""
+    rules.steps(held, "turn_points")
+    offered, legal = legal_keeps(rules, roll), []
+    for keep in offered:
+        total = held + keep.points
+        if rules.may_bank(keep.left, total, 1 if me is None else me):
+            reaches = (me or 0) + total >= rules.target
+            wins = reaches and rules.ending == "first"
+            legal.append((0, Choice(keep, True, total, value(total, 0), 0.0, reaches, wins)))
+    for keep in offered:
+        total, pool = held + keep.points, rules.pools[pool_after(rules, roll, keep.faces)]
+        legal.append((pool, Choice(keep, False, total, value(total, pool), 0.0)))
+
+    # The sort is stable, so ties go to banking, and then to more points.
+    legal.sort(key=lambda item: (not item[1].wins, -round(item[1].value, 12)))
+    best: dict[int, Choice] = {}
+    for pool, choice in legal:
+        cost = max(0.0, legal[0][1].value - choice.value)
+        best.setdefault(pool, replace(choice, cost=cost))
+    return list(best.values())

@@ -1,0 +1,30 @@
+"""The parameters of `zilch_turn`."""
+
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from analysis.core.effort import Capped
+from analysis.core.values import whole
+from analysis.zilch.combinations import MAX_POINTS
+from analysis.zilch.parameters import ThrowParameters
+from studies.zilch_turn.horizon import check_turn
+from studies.zilch_turn.pool_table import pools
+
+
+class TurnParameters(ThrowParameters, Capped):
+    """For `zilch_turn`."""
+
+    turn_points: Annotated[int, whole(0, MAX_POINTS)]
+
+    @property
+    def seconds_a_trial(self) -> float:
+        rules = self.house_rules
+        hot_dice = check_turn(rules) / pools(rules).menus.longest  # about how often in a turn
+        return 4e-6 * (1 + hot_dice)
+
+    @model_validator(mode="after")
+    def _can_be_solved(self) -> Self:
+        self.house_rules.steps(self.turn_points, "turn_points")
+        check_turn(self.house_rules)
+        return self

@@ -1,0 +1,190 @@
+"""The turn that earns the most points on average, alone or turn after turn under a penalty.
+
+The solver works back from high turn totals to low ones. It stores what rolling is worth *over*
+the total in hand, which keeps its precision however large the total.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.core.effort import progress
+from analysis.core.estimate import Floats, Integers
+from analysis.zilch.dice import Pool
+from analysis.zilch.rules import Rules
+from studies.zilch_turn.horizon import horizon, is_long
+from studies.zilch_turn.outcome import Outcome, evaluate
+from studies.zilch_turn.policy import TIE, Position, best_choice
+from studies.zilch_turn.pool_table import pools
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """A solved turn. Values are the mean points that the turn ends with."""
+
+    rules: Rules
+    zilch_cost: float  # what a zilch costs beyond the turn's points
+    _edge: Floats  # [total, pool]: what rolling gains over the total, in units
+    _unsound: int  # rows at the end of a table that the cut-off may have spoilt
+
+    @property
+    def expected_points(self) -> float:
+        return self.roll_value(self.rules.dice, 0)
+
+    @property
+    def cutoff(self) -> int:
+        """The turn total at which the solver makes the player bank."""
+        return len(self._edge) * self.rules.unit
+
+    @property
+    def work(self) -> int:
+        """How many options the solver weighed: a measure of the size of these rules."""
+        return len(self._edge) * int(pools(self.rules).menus.options.sum())
+
+    @property
+    def error_bound(self) -> float:
+        """The most points by which a cut-off can put any value wrong."""
+        reach = horizon(self.rules)
+        if not self.rules.forced_hot_dice and not self.zilch_cost:
+            return reach.error * self.rules.unit
+        # The player cut off may also be spared a zilch that the real rules would have risked.
+        spared = reach.survival[-1].max() * (self.cutoff + self.zilch_cost)
+        return reach.error * self.rules.unit + float(spared)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The distribution of the turn's score under best play."""
+        return evaluate(self.rules, self.policy)
+
+    @cached_property
+    def bank_at(self) -> list[int | None]:
+        """For 1, 2, … dice to roll, the least total at which to bank; None for never.
+
+        With a mixed set, that is the least at which to bank whichever dice they are.
+        """
+        by_size: dict[int, list[int | None]] = {}
+        for pool, total in self.bank_at_by_pool.items():
+            by_size.setdefault(len(pool), []).append(total)
+        return [
+            None if None in totals else max(filter(None, totals), default=0)
+            for totals in by_size.values()
+        ]
+
+    @cached_property
+    def bank_at_by_pool(self) -> dict[Pool, int | None]:
+        """`bank_at` for each choice of dice from the set."""
+        return {pool: self._threshold(number) for pool, number in self.rules.pools.items() if pool}
+
+    def roll_value(self, dice: int | Iterable[str], total: int) -> float:
+        """The worth of rolling `dice` with `total` at stake, and playing on perfectly.
+
+        `dice` is a number of dice. Of a mixed set it means the first so many, or lists their names.
+        """
+        pool = self.rules.pools[self.rules.pool(dice)]
+        step = self.rules.steps(total, "turn_points")
+        return total + float(self._around(step)[0, pool]) * self.rules.unit
+
+    def roll_values(self, dice: Integers, totals: Integers) -> Floats:
+        """`roll_value` for arrays of states that a turn from 0 has any real chance of reaching.
+
+        With a mixed set, `dice` holds the numbers of pools.
+        """
+        rows = np.minimum(totals // self.rules.unit, len(self._edge) - 1)
+        return totals + self._edge[rows, dice] * self.rules.unit
+
+    def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
+        """Best play. Between equal choices it takes more points, and banks."""
+        totals = position.total + position.points
+        return best_choice(self.rules, position, self.roll_values(position.pool, totals), totals)
+
+    def __repr__(self) -> str:
+        return f"<Turn: {self.expected_points:,.2f} points on average>"
+
+    def _around(self, step: int) -> Floats:
+        """The table from `step` on, as far as it is within the error bound; solved anew if not."""
+        unsound = self._unsound
+        if step < len(self._edge) - unsound - 1:
+            return self._edge[step:-unsound]
+        start = step - step % min(64, unsound // 2 + 1)  # so that nearby totals share a table
+        return _edges(self.rules, self.zilch_cost, start)[step - start : -unsound]
+
+    def _threshold(self, pool: int) -> int | None:
+        rules, table = self.rules, pools(self.rules)
+        if not table.menus.zilch[pool] or not table.free[pool]:
+            return None
+        step = rules.steps_to(rules.min_bank)
+        while True:
+            edge = self._around(step)[:, pool]
+            if edge[-1] <= TIE:
+                return (step + int(np.argmax(edge <= TIE))) * rules.unit
+            # The edge is convex and falling, so its secant never overshoots the crossing.
+            slope = (edge[0] - edge[-1]) / (len(edge) - 1)
+            step += len(edge) - 1 + math.floor(0.999999 * edge[-1] / slope)
+
+
+@lru_cache(maxsize=4)
+def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
+    """What rolling gains at each total from `start` up to a cut-off."""
+    table, reach = pools(rules), horizon(rules).steps
+    menu = table.menus
+    block = np.arange(menu.shortest)
+    sound = max(0, rules.steps_to(rules.min_bank) - start) + reach // 2 + menu.longest + 2
+    totals = start + np.arange(math.ceil((sound + reach) / len(block)) * len(block))
+    banking = np.where(table.may_bank(totals), 0, -np.inf)
+    edge = -np.outer(totals + zilch_cost / rules.unit, menu.zilch)
+    best = np.zeros((len(totals) + menu.longest, len(menu.size)))  # past the cut-off, bank
+    # Once no pool is worth one more throw, none is at any higher total: those rows need no loop.
+    worth_a_throw = (edge + menu.one_throw > banking)[:, 1:].any(axis=1)
+    undecided = math.ceil(worth_a_throw.sum() / len(block)) * len(block)
+    edge[undecided:] += menu.one_throw
+    firsts = range(undecided - len(block), -1, -len(block))
+    for first in progress(firsts, "Turn totals", long=is_long(menu, undecided)):
+        rows = slice(first, first + len(block))
+        rolling = edge[rows]
+        rolling += menu.roll(best[first:], block, plus_points=True)
+        np.maximum(rolling, banking[rows], out=best[rows])
+    return edge
+
+
+def solve_turn(rules: Rules, *, zilch_cost: float = 0.0) -> Turn:
+    """Solve one turn for points, with `min_bank` but no `opening` and no penalty.
+
+    `zilch_cost` is charged for a zilch on top of the turn's points; `long_run` finds the right one.
+    """
+    return Turn(rules, zilch_cost, _edges(rules, zilch_cost, 0), horizon(rules).steps)
+
+
+@dataclass(frozen=True, eq=False)
+class LongRun:
+    """Turn after turn, under a penalty for a run of zilches."""
+
+    points: float  # a turn, on average
+    turns: list[Turn]  # how to play after 0, 1, … zilches in a row
+    residual: float
+
+
+def long_run(rules: Rules) -> LongRun:
+    """The best mean points a turn when a run of zilches is penalised, by policy iteration."""
+    turns = [solve_turn(rules)] * rules.zilch_run
+    if not rules.zilch_penalty:
+        return LongRun(turns[0].expected_points, turns, 0.0)
+    run = np.arange(rules.zilch_run)
+    after_zilch, penalty = (run + 1) % len(run), rules.zilch_penalty * (run == run[-1])
+    for _ in range(50):
+        zilch = np.array([turn.outcome.p_zilch for turn in turns])
+        earned = np.array([turn.outcome.expected_points for turn in turns]) - zilch * penalty
+        # rate + standing[k] = earned[k] + zilch[k] * standing[after_zilch[k]], with standing[0] = 0
+        system = np.eye(len(run))
+        system[run, after_zilch] -= zilch
+        system[:, 0] = 1
+        rate, *others = np.linalg.solve(system, earned)
+        costs = penalty - np.array([0, *others])[after_zilch]
+        residual = float(np.abs(costs - [turn.zilch_cost for turn in turns]).max())
+        if residual <= TIE * (rules.unit + rules.zilch_penalty / 1000):
+            return LongRun(float(rate), turns, residual)
+        turns = [solve_turn(rules, zilch_cost=float(cost)) for cost in costs]
+    raise ArithmeticError(f"The long-run value did not settle: the residual is {residual:.1e}.")

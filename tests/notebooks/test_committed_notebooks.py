@@ -1,0 +1,93 @@
+"""What nbval cannot see in the committed notebooks, and proof that it sees the rest."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import papermill
+import pytest
+from harness import ROOT, edit, outputs
+
+from odds import catalog
+
+
+@pytest.mark.parametrize("name", catalog.entries())
+def test_anatomy(name):
+    path, notebook = catalog.notebook_path(name), catalog.load(name)
+    assert notebook.title.endswith("?")
+    assert set(notebook.parameters) == set(notebook.model.model_fields)
+    assert all(parameter.meaning and parameter.kind for parameter in notebook.parameters.values())
+    assert set(papermill.inspect_notebook(str(path))) == set(notebook.parameters)
+    assert {output["output_type"] for output in outputs(path)} <= {"display_data", "execute_result"}
+    figures = [output["metadata"] for output in outputs(path) if "image/png" in output["data"]]
+    assert figures and all(len(figure["image/png"]["alt"]) > 40 for figure in figures)
+    for figure in figures:
+        stem = ROOT / "figures" / name / figure["tabletop_odds"]["figure"]
+        assert stem.with_suffix(".csv").read_text() == figure["tabletop_odds"]["csv"]
+
+
+def test_the_catalog_lists_every_notebook():
+    assert {path.stem for path in (ROOT / "notebooks").glob("*.ipynb")} == set(catalog.entries())
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
+    links = [
+        (page, to)
+        for page in pages
+        for to in re.findall(r"\]\(([\w./-]+\.\w+)[)#]", page.read_text())
+    ]
+    assert len(links) > 30
+    assert [(page.name, to) for page, to in links if not (page.parent / to).exists()] == []
+
+
+def change_output(old, new, times=1):
+    def change(path):
+        text = path.read_text()
+        assert text.count(old) == times
+        path.write_text(text.replace(old, new))
+
+    return change
+
+
+def change_one_bar(path):
+    """The title and the labels stay as they are; one bar moves by a hundredth of a point."""
+    edit(
+        path,
+        "figures.chance_of_scoring(house, exact,",
+        "figures.chance_of_scoring(house, [*exact[:2], exact[2] + 1e-4, *exact[3:]],",
+    )
+
+
+def unexecute(path):
+    path.write_text(json.dumps(catalog.load(str(path)).document))
+
+
+@pytest.mark.parametrize(
+    ("change", "summary"),
+    [
+        (lambda path: None, r"^\d+ passed"),
+        (change_output("211/216 = 97.69%", "211/216 = 97.68%", times=2), "^1 failed"),
+        (change_output("<td>299/324</td>", "<td>298/324</td>"), "^1 failed"),
+        (change_one_bar, "^1 failed"),
+        (unexecute, r"^\d+ errors"),
+    ],
+    ids=["unchanged", "prose", "table", "figure", "unexecuted"],
+)
+def test_nbval_fails_on_any_changed_number(tmp_path, change, summary):
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    change(shutil.copy(ROOT / "notebooks/zilch.ipynb", tmp_path / "zilch.ipynb"))
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--nbval",
+        "--nbval-current-env",
+        "zilch.ipynb",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert re.search(summary, done.stdout.splitlines()[-1])
+    assert (done.returncode == 0) == ("passed" in summary)

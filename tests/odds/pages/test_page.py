@@ -1,0 +1,147 @@
+"""What a report holds. tests/publishing/test_site.py opens one in a browser."""
+
+import base64
+import html
+import re
+import shlex
+
+import nbformat
+import pandas as pd
+import pytest
+from harness import ROOT
+from hypothesis import given
+from hypothesis import strategies as st
+from papermill.translators import PythonTranslator
+
+from odds import catalog
+from odds.pages import markup
+from odds.pages.page import output_html, page
+
+RELEASED = sorted((ROOT / "tests/release/format_1/notebooks").glob("*.ipynb"))
+
+
+def code_cell(source, *tags, outputs=()):
+    return {"cell_type": "code", "source": source, "metadata": {"tags": tags}, "outputs": outputs}
+
+
+def said(text):
+    return {"data": {"text/markdown": text}, "metadata": {}}
+
+
+def body(report):
+    return report[report.index("<main>") :]
+
+
+def as_run(name, given):
+    """A notebook's code with papermill's cell added, and the run's values."""
+    notebook = catalog.load(name)
+    values = notebook.resolve(given)
+    cells = [cell for cell in notebook.document["cells"] if cell["cell_type"] == "code"]
+    injected = PythonTranslator.codify({key: values[key] for key in given})
+    cells.append(code_cell(injected, "injected-parameters"))
+    return notebook.document | {"cells": cells}, values
+
+
+def command_in(report):
+    (command,) = re.findall('<pre class="command">(.*?)</pre>', report, re.DOTALL)
+    return shlex.split(html.unescape(command))
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_copy_of_a_released_notebook_answers_first(path, monkeypatch):
+    monkeypatch.setattr(markup, "_formula", lambda tex, inline: "")  # slow, and not the point
+    executed = nbformat.read(path, as_version=4)
+    (cell,) = [cell for cell in executed.cells if "answer" in cell.metadata.get("tags", [])]
+    cell.outputs = [said("Forty-two.")]
+    report = body(page(executed, path.stem))
+    assert report.count("Forty-two.") == 1
+    assert report.index("<h1") < report.index("Forty-two.") < report.index("<h2")
+    assert "The short answer</h2>" not in report
+
+
+@pytest.mark.parametrize("values_are_known", [True, False])
+def test_settings_are_shown_once_with_no_folder_and_no_escapes(saved, tmp_path, values_are_known):
+    deck = saved("Lórien's.txt", "4 Lórien\n56 Fire // Ice\n")
+    given = {"deck_list": str(deck), "draws": {"Lórien": 2}, "goal": [{"Fire // Ice": 1}]}
+    executed, values = as_run("draw_two_decks", given)
+    report = page(executed, "draw_two_decks", values if values_are_known else None)
+    text = markup.text_of(body(report))
+    assert report.count('<section class="settings">') == 1
+    assert "<strong>Lórien: 2</strong>" in report and "<strong>Fire // Ice: 1</strong>" in report
+    assert "in a folder that holds Lórien's.txt" in text
+    assert [part for part in (str(tmp_path), r"\xf3", "deck_list: str") if part in text] == []
+
+
+@pytest.mark.parametrize("path", [r"C:\Users\me\house.toml", "~/house.toml", "games/house.toml"])
+def test_no_kind_of_path_shows_its_folder(path):
+    report = page({"cells": [code_cell("rules: str = 'a'", "parameters")]}, "x", {"rules": path})
+    assert "<strong>house.toml</strong>" in report
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("draw_two", {}),
+        ("ship_captain_crew", {"sequence": "3,2", "rolls": 4}),
+        ("zilch", {"rules": "retail", "forced_hot_dice": "yes", "weights": "2.5,1,1,1,1,1"}),
+        ("zilch_turn", {"score": "{two_triples: 2500}", "roll": "1,1,5,2,3,3"}),
+        ("draw_two_decks", {"deck_list": "it's $5.txt", "draws": {"Urza's $(x)": 2}}),
+    ],
+)
+def test_the_command_on_a_report_gives_the_same_settings(saved, tmp_path, monkeypatch, name, given):
+    monkeypatch.chdir(tmp_path)
+    saved("it's $5.txt", "4 Urza's $(x)\n56 Land\n")
+    executed, values = as_run(name, given)
+    words = command_in(page(executed, name, values))
+    assert words[:3] == ["odds", "run", name]
+    assert ("in a folder that holds" in page(executed, name, values)) == ("deck_list" in given)
+    assert words[3::3] == ["-p"] * len(given)
+    assert catalog.load(name).resolve(dict(zip(words[4::3], words[5::3], strict=True))) == values
+
+
+def test_an_edited_copy_is_rerun_by_its_file_whatever_its_name():
+    executed, values = as_run("draw_two", {})
+    executed["cells"].append(code_cell("mine = 1"))
+    assert command_in(page(executed, "draw_two", values)) == ["odds", "run", "draw_two.ipynb"]
+
+
+@given(st.text("<>&\"'$*ab", min_size=1))
+def test_a_setting_stays_text(text):
+    report = page({"cells": [code_cell("note = 0", "parameters")]}, "x", {"note": text})
+    (shown,) = re.findall("<strong>([^<>]*)</strong>", report)
+    assert html.unescape(shown) == text
+
+
+def test_parameters_that_are_not_plain_values_are_shown_as_code():
+    report = page({"cells": [code_cell("dice = 2 * three", "parameters")]}, "x")
+    assert "dice = 2 * three" in markup.text_of(body(report))
+
+
+def test_a_solution_is_folded_with_its_output():
+    report = page({"cells": [code_cell("6 * 7", "solution", outputs=[said("Forty-two.")])]}, "x")
+    (folded,) = re.findall('<details class="solution">(.*)</details>', report, re.DOTALL)
+    assert "6 * 7" in markup.text_of(folded) and "Forty-two." in folded
+
+
+def test_an_attached_file_travels_inside_the_report():
+    content = base64.b64encode(b"<p>Roll.</p>").decode()
+    stored = {"file": "adviser.html", "description": "An adviser.", "base64": content}
+    output = said("") | {"metadata": {"tabletop_odds": stored}}
+    report = page({"cells": [code_cell("attach()", outputs=[output])]}, "x")
+    assert f'href="data:text/html;base64,{content}" download="adviser.html"' in report
+
+
+def test_a_frame_has_one_row_of_headings_and_numbers_on_the_right():
+    frame = pd.DataFrame({"Card": ["<b>", "Ace"], "Chance": ["5.0%", "nearly 0%"]})
+    with pd.option_context("display.html.use_mathjax", False):  # as `begin` sets it
+        table = output_html({"data": {"text/html": frame.rename_axis("Place")._repr_html_()}})
+    cells = re.findall(r'class="(\w+)">([^<]*)</t', table)
+    assert cells[:3] == [("number", "Place"), ("words", "Card"), ("number", "Chance")]
+    assert cells[3:6] == [("number", "0"), ("words", "&lt;b&gt;"), ("number", "5.0%")]
+
+
+@pytest.mark.parametrize(
+    ("tex", "pictures"), [(r"a = 1, \qquad b = 2", 2), (r"\frac{a \qquad b}{2}", 1)]
+)
+def test_equations_side_by_side_can_be_stacked(tex, pictures):
+    assert markup.markdown(f"$${tex}$$").count("<img") == pictures

@@ -1,0 +1,185 @@
+"""The cards: what they say, as text, and that no word of a printed one lies on another."""
+
+import base64
+import csv
+import io
+from collections import Counter
+from xml.etree import ElementTree
+
+import matplotlib.style
+import numpy as np
+import pytest
+from crew_twins import small_games
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from matplotlib.textpath import TextPath
+
+from analysis import ship_captain_crew as crew
+from analysis import zilch
+from analysis.report import cards, show
+from studies import at_the_table, crew_strategy, zilch_turn
+from studies.at_the_table import card as text
+from studies.at_the_table import crew_card, paper
+from studies.at_the_table import paper as layout
+from studies.at_the_table import paper as show_card
+from studies.at_the_table.card import Content, Section
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """Show a card; returns its content, and the files that it handed over."""
+
+    def run(function, *arguments):
+        seen, files = [], {}
+
+        def display(data, metadata=None, raw=True):
+            if stored := (metadata or {}).get("tabletop_odds"):
+                files[stored["file"]] = base64.b64decode(stored["base64"])
+
+        monkeypatch.setattr(show, "display", display)
+        monkeypatch.setattr(show_card, "as_pdf", lambda card: seen.append(card) or b"")
+        function(*arguments)
+        return seen[0], files
+
+    return run
+
+
+def reroll_card(table, limit=None):
+    scope = crew_card.fitting(table, table.players)
+    limit = limit or table.game.rolls
+    seats = range(1, table.players + 1)
+    plans = {seat: crew_card.plans_for(table, seat, limit, scope) for seat in seats}
+    return crew_card.content(table, limit, plans, scope, unfolded=1)
+
+
+def zilch_arguments(**changes):
+    rules = zilch.load_rules("article", **changes)
+    turn = zilch_turn.solve_turn(rules)
+    card, roll = zilch_turn.strategy_card(turn), (1, 1, 2, 3, 3, 5)
+    earned = zilch_turn.evaluate(rules, card.policy).expected_points
+    return rules, card, turn.expected_points, earned, zilch.keeps(rules, roll), roll
+
+
+def parsed(card):
+    return ElementTree.fromstring(text.as_html(card).replace("<details open>", "<details>"))
+
+
+def read_off(card):
+    """Each entry of the HTML as (seat, rolls left, to beat, cargo, words, whether bold)."""
+    for section in parsed(card).iter("details"):
+        seat = int(section.find("summary").text.split()[1])
+        for table in section.iter("table"):
+            lefts = [int(word) for word in table.find("caption").text.split() if word.isdigit()]
+            _, *columns = (
+                int(th.text) if th.text.isdigit() else 0 for th in table.find("thead/tr")
+            )
+            for label, *cells in table.find("tbody"):
+                cargo = tuple(map(int, label.text.split()))
+                for column, cell in zip(columns, cells, strict=True):
+                    entry = cargo, "".join(cell.itertext()), cell.find("strong") is not None
+                    if seat == 1:
+                        yield seat, column, 0, *entry
+                    else:
+                        for left in range(lefts[0], lefts[-1] + 1):
+                            yield seat, left, column, *entry
+
+
+@given(small_games(), st.integers(1, 4), st.sampled_from(["any", "all"]), st.integers(0, 3))
+def test_the_reroll_card_has_every_seat_and_its_key_is_true(game, players, reroll, took):
+    """`took` is the first player's rolls, or 0 where they set no limit."""
+    assume(game.cargo_dice and game.rolls > 1)
+    limit = min(took, game.rolls) or game.rolls
+    table = crew_strategy.play_to_win(game, players, reroll, first_sets_rolls=took > 0)
+    points = crew_strategy.play_for_points(game, reroll)
+    entries = list(read_off(reroll_card(table, limit)))
+
+    columns = game.cargo_dice * (game.sides - 1) + 2
+    later = dict.fromkeys(range(2, players + 1), (limit - 1) * columns * len(table.cargoes))
+    assert Counter(seat for seat, *_ in entries) == Counter(
+        {1: (game.rolls - 1) * len(table.cargoes)} | later
+    )
+    for seat, left, to_beat, cargo, words, bold in entries[:: 1 + len(entries) // 60]:
+        shares = table.choices(cargo, left, seat, to_beat, limit=limit)
+        best, for_points = next(iter(shares)), next(iter(points.choices(cargo, left)))
+        assert words == {cargo: "stay", (): "roll"}.get(best, " ".join(map(str, best)))
+        assert bold == (shares[for_points] < shares[best])
+
+
+def test_the_reroll_csv_is_for_the_chosen_seat(shown):
+    table = crew_strategy.play_to_win(crew.Game(), 4)
+    card, files = shown(at_the_table.show_reroll_card, table, 4, 3)
+    assert set(files) == {"reroll_card.pdf", "reroll_card.csv"}
+    rows = list(csv.reader(io.StringIO(files["reroll_card.csv"].decode())))
+    assert rows[0] == ["to_beat", "rolls_left", "cargo", "keep", "gain_over_points"]
+    assert len(rows) == 1 + 12 * 2 * 21
+    assert ["10", "1", "4 5", "5", "0.25"] in rows
+    unfolded = [block.unfolded for block in card.blocks if isinstance(block, Section)]
+    assert unfolded == [False, False, False, True]
+
+
+def test_a_seat_held_to_one_roll_has_nothing_to_decide(shown):
+    table = crew_strategy.play_to_win(crew.Game(), 2, first_sets_rolls=True)
+    card, files = shown(at_the_table.show_reroll_card, table, 2, 1)
+    assert "Seat 2 of 2 has one roll, and so nothing to decide." in card.blocks
+    assert set(files) == {"reroll_card.pdf"}
+
+
+def test_a_large_game_says_what_its_card_leaves_off():
+    card = reroll_card(crew_strategy.play_to_win(crew.Game(dice=8), 3))
+    assert len(list(read_off(card))) <= 1.05 * crew_card.MAX_ENTRIES
+    assert "room for 74 of the 252 cargoes (the likeliest)." in text.as_html(card)
+
+
+def test_the_zilch_card_as_text(shown):
+    card, files = shown(at_the_table.show_zilch_card, *zilch_arguments(name="<b>$1 & $2"))
+    page = parsed(card)
+    numbers, example = (table.find("tbody") for table in page.iter("table"))
+    bank_at = ["500", "500", "500", "1,050", "3,800", "21,750"]
+    assert ["".join(row[1].itertext()) for row in numbers] == bank_at
+    assert example[0][0].text == "1"
+    assert page.find(".//b") is None and "<b>$1 & $2" in "".join(page.itertext())
+    assert files["strategy_card.csv"].startswith(b"dice_left,bank_at,bonus\n1,500,")
+
+
+def ink(word, outlines):
+    """Left, top, right and bottom, from the outlines of the letters."""
+    if word[2:] not in outlines:
+        path = TextPath((0, 0), word.text, prop=layout.font(word.size, word.bold))
+        outlines[word[2:]] = *path.vertices.min(axis=0), *path.vertices.max(axis=0)
+    left, low, right, high = outlines[word[2:]]
+    return word.x + left, word.y - high, word.x + right, word.y - low
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: reroll_card(
+            crew_strategy.play_to_win(crew.Game(dice=2, sides=2, sequence=[1], rolls=20), 12)
+        ),
+        lambda: reroll_card(crew_strategy.play_to_win(crew.Game(), 4)),
+        lambda: reroll_card(
+            crew_strategy.play_to_win(crew.Game(dice=2, sides=70, sequence=[1], rolls=2), 2)
+        ),
+        lambda: reroll_card(
+            crew_strategy.play_to_win(crew.Game(dice=12, sides=2, sequence=[1], rolls=20), 2)
+        ),
+        lambda: cards.zilch.content(*zilch_arguments(name="W" * 200)),
+    ],
+    ids=["20 rolls, 12 players", "usual", "many sides", "many dice", "zilch"],
+)
+def test_no_printed_word_overprints_another_or_leaves_the_page(make):
+    outlines = {}
+    with matplotlib.style.context("default"):
+        for page in layout.lay_out(make()):
+            left, top, right, bottom = np.array([ink(word, outlines) for word in page.words]).T
+            assert left.min() > 0 and right.max() < layout.WIDTH
+            assert top.min() > 0 and bottom.max() < layout.HEIGHT
+            across, down = left[:, None] < right, top[:, None] < bottom
+            assert (across & across.T & down & down.T).sum() == len(page.words)  # each with itself
+
+
+def test_a_pdf_repeats_and_has_as_many_pages_as_it_needs():
+    card = Content("Title", "Subtitle", [f"Line {number}" for number in range(60)])
+    pdf = paper.as_pdf(card)
+    assert pdf == paper.as_pdf(card)
+    assert b"/Count 2" in pdf

@@ -1,0 +1,258 @@
+"""Kinds of list that are easily misread, the doubts that they raise, and the advice given."""
+
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from analysis.core.errors import InputError
+from studies.deck_lists import load_deck
+from studies.deck_lists.load import MAX_LINES, read_leave_out
+
+CASES = Path(__file__).with_name("list_cases")
+LIBRARIES = {
+    "archidekt_categories.txt": {"Brood Caller": 2, "Reef Warden": 1, "Saltflat": 5},
+    "archidekt_headings.txt": {"Tide Chart": 2, "Brass Sun": 3, "Saltflat": 5},
+    "bare_headings.txt": {"Quiet Merger": 3, "Glass Moat": 4},
+    "cockatrice.cod": {"Kelp Snare": 4, "Saltflat": 9},
+    "commander_column.csv": {"Kelp Snare": 1, "Saltflat": 9},
+    "dash_total.txt": {"Fluffle": 4, "Tin Whistle": 2},
+    "digit_tag.txt": {"Kelp Snare": 4, "Saltflat": 9},
+    "energy.txt": {"Fluffle": 4, "Mist Energy": 9},
+    "footer.txt": {"Quiet Merger": 3, "Glass Moat": 4},
+    "forge.dck": {"Kelp Snare": 4, "Saltflat": 9},
+    "hearthstone.txt": {"Wick Imp": 2, "Moth Queen": 1, "Brass Sun": 2},
+    "no_counts.txt": {"Kelp Snare": 1, "Reef Warden": 1, "Brass Sun": 1, "Saltflat": 9},
+    "second_pile.txt": {"Kelp Snare": 4, "Reef Warden": 4},
+    "sixty_with_a_gap.txt": {"Kelp Snare": 4, "Reef Warden": 4, "Tide Chart": 40, "Saltflat": 12},
+    "token_makers.txt": {"Saltflat": 20, "Brood Caller": 4, "Kelp Snare": 8},
+    "xmage.dck": {"Saltflat": 7, "Kelp Snare": 4},
+    "yugioh.ydk": {"90000011": 3, "90000022": 2, "90000033": 1},
+}
+COMMANDER = "Zorvane, Tide Regent"
+SIXTY = "20 Kelp\n20 Reef\n20 Salt"
+
+
+def counts(deck):
+    return {card.name: card.copies for card in deck.cards}
+
+
+@pytest.fixture
+def read(saved):
+    return lambda text, name="deck.txt", **more: load_deck(saved(name, text), **more)
+
+
+@pytest.mark.parametrize("case", LIBRARIES)
+def test_each_case_gives_its_library(case):
+    assert counts(load_deck(CASES / case)) == LIBRARIES[case]
+
+
+def test_a_tag_may_start_with_a_digit():
+    assert load_deck(CASES / "digit_tag.txt").cards[0].tags == ("2cmc", "Removal")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Существа\n4 Kelp\n\nЗемли\n9 Salt",
+        "Créatures (4)\n4 Kelp\n\nTerrains (9)\n9 Salt\n\nRéserve (2)\n2 Oar",
+        "メインボード13枚\n4 Kelp\n9 Salt\nサイドボード2枚\n2 Oar",
+        "Mazo\n4 Kelp\n9 Salt\n\nBanquillo\n2 Oar",
+        "4 CREATURES\n4 Kelp\n9 LANDS (11)\n9 Salt\nSIDEBOARD\n2 Oar",
+        "4 Kelp\n4 Creatures\n9 Salt\n9 Lands",
+        "# Material Deck\n1 Oar\n\n# Main Deck\n4 Kelp\n9 Salt",
+        "Commander\nZorvane\n\nDeck\n4 Kelp\n9 Salt",
+        "Leader\n1 Zorvane\n\nDeck 1\n4 Kelp\n9 Salt",
+        "Commander: Zorvane\nThemes: Tides, Salt\n\n# Decklist\n4 Kelp\n9 Salt",
+        "4 Kelp\n9 Salt\n\n// Sideboard (against control)\n2 Oar",
+        "4 Kelp\n9 Salt\nSideboard: 2 cards\n2 Oar",
+        "Sideboard: 2 Oar\n4 Kelp\n1 Crab (sideboard)\n9 Salt",
+        "60 card tides\n\n4 Kelp\n9 Salt\n\nBuilt at https://example.org",
+        "**Spells (4)**\n* 4 [Kelp](https://example.org)\n\n**Lands**\n* 9 [[Salt]]",
+        "| Qty | Name |\n|---|---|\n| 4 | Kelp |\n| 9 | Salt |",
+        "Maybeboard\n1x Oar (qqa) 4\n\nRamp\n4x Kelp (qqa) 5\n\nTokens\n9x Salt (qqa) 6",
+        "4x Kelp (qqa)\n5x Salt (qqa)\n4x Salt (zzb)",
+        "4 Kelp <showcase> [QQA] (F)\n9 [QQA] Salt (2)",
+        "Tides\n\nZorvane: Regent\n\nEvent (13)\n4x Kelp (Core) ••\n9x Salt\n\n2 influence spent",
+        "# 4x (1) Kelp\n#   1x (2) Oar\n# 9x (0) Salt",
+        "Kelp: 4\nSalt: 9",
+        "Kelp::4\nSalt::9",
+        "4,Kelp\n9,Salt",
+        '"4 Kelp",\n9 Salt,',
+        "- Kelp\n" * 4 + "- 9 Salt",
+        "1. Kelp\n2. Kelp\n3. Kelp\n4. Kelp\nSalt: 9",
+    ],
+)
+def test_other_habits_give_the_same_library(read, text):
+    assert counts(read(text)) == {"Kelp": 4, "Salt": 9}
+
+
+def test_a_sheet_with_a_row_for_each_copy(read):
+    assert counts(read("Name,Cost\n" + "Kelp,2\n" * 4, "deck.csv")) == {"Kelp": 4}
+    with pytest.raises(InputError, match="no row heads both"):
+        read("Name,How many\nKelp,4\nSalt,9", "deck.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("24 Lands\n20 Creatures\n16 Spells", 60),
+        ("10 Library\n7 Copper", 17),
+        ("Hearts Ace\nHearts 2\nHearts 3\nHearts 4\nHearts 5", 5),
+        ("Kelp x 14\nOar\nSalt x 14\nCrab", 30),
+        ("1 Zorvane\n\n50 Kelp\n49 Salt", 99),
+        ("50 Kelp\n49 Salt\n\n1 Zorvane", 99),
+        ("20 Kelp\n2 Oar\n\n10 Reef\n2 Crab\n\n8 Salt", 42),
+        ("Monster\n44 Kelp\nExtra\n12 Oar\nSide\n1 Crab", 44),
+        ("Tide Deck\n\n20 Kelp\nDeck\n9 Salt", 29),
+        (f"{SIXTY}\n\nTokens\n2 Crab", 60),
+        (f"{SIXTY}\nTotal: 60\n\nSpare: 2\n2 Oar", 60),
+    ],
+)
+def test_sizes_settle_what_words_do_not(read, text, size):
+    assert read(text).size == size
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "mends"),
+    [
+        ("3x Kelp\n\n15 points spent", "line 3.*'//'", [("15", "// 15", 3), ("po", "Po", 18)]),
+        ("3 Kelp\n\n15 points spent", "line 3.*'//'", [("15", "// 15", 3)]),
+        ("4 Kelp\nOar\n9 Salt", "line 2.*'4 Name'", [("Oar", "1 Oar", 14), ("Oar", "// Oar", 13)]),
+        (
+            "40 Kelp\n\n20 Salt",
+            "above line 3.*'Sideboard'.*'Deck'",
+            [("\n\n", "\nSideboard\n", 40), ("40", "Deck\n40", 60)],
+        ),
+        (
+            "4 Kelp\nTokens:\n2 Crab",
+            "line 2.*'Deck'.*'Sideboard'",
+            [("Tokens:", "Deck", 6), ("Tokens:", "Sideboard", 4)],
+        ),
+        (
+            f"Talia\n{SIXTY}\n\nRezerwa\n3 Oar",
+            "line 6.*'Deck'.*'Sideboard'",
+            [("Rezerwa", "Deck", 63), ("Rezerwa", "Sideboard", 60)],
+        ),
+        (
+            "4 Kelp\nSideboard\n2 Oar\nLands:\n9 Salt",
+            "line 4.*'Deck'.*'Sideboard'",
+            [("Lands:", "Deck", 13), ("Lands:", "Sideboard", 4)],
+        ),
+        ("Commander\n1 A\n1 B\n1 C\n1 D\n1 E", "line 1.*'Deck'", [("1 B", "Deck\n1 B", 4)]),
+        ("Copper\nLibrary\nEstate", "line 2.*'1'", [("Lib", "1 Lib", 3), ("ary", "ary:", 2)]),
+        ("4 Kelp\nTotal: 5", "line 2.*states 5", [("5", "4", 4), ("4", "5", 5)]),
+        ("Deck (5)\n4 Kelp", "line 1.*states 5", [("5", "4", 4)]),
+        ("3x Kelp\n1 influence spent\n4 cards (min 4)", "line 3", [("4 c", "3 c", 3)]),
+        ("Kelp,3,1\nSalt,9,0", "headings", [("Kelp", "Name,Count,Draws\nKelp", 12)]),
+        (f"Deck\n{SIXTY}\nDeck\n{SIXTY}", "second deck", [(f"Deck\n{SIXTY}", "", 60)]),
+    ],
+)
+def test_following_the_advice_gives_the_deck_that_was_meant(read, text, cause, mends):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+    for old, new, size in mends:
+        assert read(text.replace(old, new, 1)).size == size
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Lands (10)\n9 Salt", "Line 1, 'Lands (10)', does not match"),
+        (f"{SIXTY}\n15 Oar", "from line 4 on are a sideboard"),
+        (f"Deck\n{SIXTY}\n\n3 Oar", "from line 6 on are a sideboard"),
+        ("30 Kelp\n\n2 Oar", "above line 3 is taken to start a sideboard"),
+        ("Kelp\nOar", "no count"),
+        ("1xQQ01-001\n50xQQ01-002", "QQ01-001 looks like a leader"),
+    ],
+)
+def test_a_guess_comes_with_a_warning(read, text, warning):
+    (given,) = read(text).warnings
+    assert warning in given
+
+
+def test_a_commander_deck_is_warned_of_until_its_commander_is_out(read):
+    text = (CASES / "commander_first.txt").read_text()
+    assert read(text).size == 100 and "leave_out" in read(text).warnings[0]
+    assert COMMANDER in read(f"Commander: {COMMANDER}\n{text}").warnings[0]
+    for deck in read(text, leave_out=COMMANDER), read(text.replace("\n", " *CMDR*\n", 1)):
+        assert (deck.size, deck.notes) == (99, (f"Left out of the library: 1 {COMMANDER}.",))
+    assert read("40 Salt\n60 Kelp").warnings == ()
+
+
+def test_leave_out_takes_cards_and_tags(read):
+    text = "4 Kelp\n9 Salt\nTrials:\n2 Kelp\n1 Oar\nSideboard\n1 Crab"
+    assert counts(read(text, leave_out=["kelp", "Crab"], draws={"Kelp": 1})) == {
+        "Salt": 9,
+        "Oar": 1,
+    }
+    assert counts(read(text, leave_out="Trials")) == {"Kelp": 4, "Salt": 9}
+    assert read(text, leave_out="Land", tags={"Land": ["Salt"]}).size == 7
+    with pytest.raises(InputError, match=r"leave_out: 'Slat'.*Did you mean 'Salt'"):
+        read(text, leave_out="Slat")
+    with pytest.raises(InputError, match="no cards"):
+        read(text, leave_out="Kelp; Salt; Oar")
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        (None, []),
+        ("[]", []),
+        (COMMANDER, [COMMANDER]),
+        (f"{COMMANDER}; Oar", [COMMANDER, "Oar"]),
+        (f'["{COMMANDER}", Oar]', [COMMANDER, "Oar"]),
+        (90000011, ["90000011"]),
+    ],
+)
+def test_the_forms_of_leave_out(typed, names):
+    assert read_leave_out(typed) == names
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"leave_out": f"[{COMMANDER}]"},
+        {"draws": f"{{{COMMANDER}: 1}}"},
+        {"tags": f"{{Big: [{COMMANDER}]}}"},
+        {"tags": f"{{Big: {COMMANDER}}}"},
+    ],
+)
+def test_a_name_split_at_its_comma_gets_a_hint(given):
+    with pytest.raises(InputError, match=r"[Qq]uote a name that holds a comma"):
+        load_deck(CASES / "commander_first.txt", **given)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('<!DOCTYPE d [<!ENTITY a "x">]><Deck><Cards Quantity="1" Name="&a;"/></Deck>', "entities"),
+        ('<Deck>\n<Cards Quantity="1" Name="Kelp">', "line 2 is not valid XML"),
+        ('{"name": "Tides"}', "JSON"),
+        ("AAEBAQAAAAAAAAAA", "no names"),
+        ("1 Kelp\n" * 250_000, "too long"),
+        ("Count,Name\n" + "1,Kelp\n" * 250_000, "too long"),
+        ("0 Kelp\n" * (MAX_LINES + 1), "limit of 2,000 lines"),
+    ],
+    ids=range(7),
+)
+def test_what_cannot_be_read_is_refused(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_a_list_at_the_limit_is_read(read):
+    assert read("0 Kelp\n" * (MAX_LINES - 1) + "500 Salt").size == 500
+
+
+def test_a_merged_tag_is_shared_but_a_merged_count_is_refused(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "deck.xlsx"
+    for row in ["Count", "Name", "Tags"], [4, "Reef", "Land"], [9, "Salt"]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.save(path)
+    assert load_deck(path).copies("Land") == 13
+    book.active.merge_cells("A2:A3")
+    book.save(path)
+    with pytest.raises(InputError, match="row 3: its count is a merged cell"):
+        load_deck(path)

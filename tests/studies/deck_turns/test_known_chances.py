@@ -1,0 +1,90 @@
+"""Best play against chances that separate programs worked out."""
+
+import pytest
+
+from studies.deck_lists import Card, Deck
+from studies.deck_turns import best_play
+
+
+def deck(size, **copies):
+    cards = [Card(name, count) for name, count in copies.items()]
+    return Deck((*cards, Card("Other", size - sum(copies.values()))))
+
+
+def agrees(chance):
+    return pytest.approx(chance, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("settings", "chance"),
+    [
+        ({}, 0.2694648089),
+        ({"mulligans": 1}, 0.5139579759),
+        ({"effects": {"Spell": {"draws": 2}}}, 0.3468698048),
+    ],
+)
+def test_a_goal_that_a_card_can_spoil(settings, chance):
+    cards, goal = deck(40, A=3, Dud=2, Spell=6), {"A": 1, "Dud": "none"}
+    assert best_play(cards, goal, hand=5, turn=1, **settings).p_goal == agrees(chance)
+
+
+@pytest.mark.parametrize(
+    ("settings", "chance"),
+    [
+        ({}, 0.3994996257),
+        ({"mulligans": 1}, 0.6393993005),
+        ({"mulligans": 2}, 0.7834591450),
+        ({"mulligan": "swap"}, 0.6653542096),
+        ({"mulligan": "swap", "mulligans": 1}, 0.6653542096),
+        ({"game": "pokemon"}, 0.4273882443),
+    ],
+)
+def test_a_four_of(settings, chance):
+    assert best_play(deck(60, A=4, Basic=12), {"A": 1}, turn=1, **settings).p_goal == agrees(chance)
+
+
+@pytest.mark.parametrize(
+    ("mulligans", "chance"),
+    list(enumerate([0.2627829040, 0.4565109534, 0.5993305834, 0.7046196563])),
+)
+def test_a_combo_in_the_opening_hand(mulligans, chance):
+    cards, goal = deck(60, A=8, B=8, Land=20), {"A": 1, "B": 1, "Land": 2}
+    assert best_play(cards, goal, turn=1, mulligans=mulligans).p_goal == agrees(chance)
+
+
+@pytest.mark.parametrize(
+    ("villages", "smithies", "chance"),
+    [(4, 4, 0.4360424405), (5, 4, 0.5896606747), (4, 5, 0.5356278397)],
+)
+def test_dominion(villages, smithies, chance):
+    cards = deck(20, Gold=2, Village=villages, Smithy=smithies)
+    effects = "{Village: {cost: 1, gives: 2, draws: 1}, Smithy: {cost: 1, draws: 3}}"
+    assert best_play(cards, {"Gold": 2}, game="dominion", effects=effects).p_goal == agrees(chance)
+
+
+@pytest.mark.parametrize(
+    ("effect", "chances"),
+    [
+        ({}, (0.1844403673, 0.3271506111)),
+        ({"cost": 1, "draws": 1}, (0.2242151582, 0.3729688183)),
+        ({"cost": 1, "looks": 3, "draws": 1}, (0.2898267121, 0.4585980151)),
+        ({"cost": 2, "finds": ["A", "B"]}, (0.4235403700, 0.6373039654)),
+    ],
+)
+def test_a_combo_by_turn_four(effect, chances):
+    cards, goal = deck(60, A=4, B=4, Land=22, Spell=4), {"A": 1, "B": 1, "Land": 3}
+    for mulligans, chance in zip((0, 2), chances, strict=True):
+        best = best_play(cards, goal, effects={"Spell": effect}, mulligans=mulligans)
+        assert best.p_goal == agrees(chance)
+
+
+def test_ninety_nine_cards():
+    cards = deck(99, A=3, B=3, Land=37, Peek=4, Study=3, Summons=2)
+    effects = {
+        "Peek": {"cost": 1, "draws": 1},
+        "Study": {"cost": 3, "draws": 2},
+        "Summons": {"cost": 2, "finds": ["A", "B"]},
+    }
+    goal = {"A": 1, "B": 1, "Land": 4}
+    best = best_play(cards, goal, effects=effects, game="commander", turn=5, mulligans=1)
+    assert best.p_goal == agrees(0.2443197572)

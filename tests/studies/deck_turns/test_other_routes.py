@@ -1,0 +1,131 @@
+"""Best play against its slow twin, real shuffles, and the count of chains, on random decks."""
+
+import random
+
+import pytest
+
+from analysis.core.errors import InputError
+from benchmarks.plain_turns import Plain
+from studies.deck_goals import goal_odds
+from studies.deck_lists import Card, Deck, load_deck
+from studies.deck_turns import best_play
+
+NEEDS = [1, 1, 2, 2, 3, "1-2", "exactly 1", "at most 1", "none"]
+
+
+def random_deck(pick, draws=(0,)):
+    cards = [
+        Card(
+            name,
+            pick.randint(1, 3),
+            pick.choice(draws),
+            tuple(pick.sample("TU", pick.randint(0, 2))),
+        )
+        for name in "ABCD"
+    ]
+    return Deck((*cards, Card("Land", pick.randint(1, 4)), Card("Other", pick.randint(1, 5))))
+
+
+def random_goal(pick, deck, needs):
+    names = [*"ABC", "Land", *deck.tags]
+    return [
+        {name: pick.choice(needs) for name in pick.sample(names, pick.randint(1, 3))}
+        for _ in range(pick.choice([1, 1, 2]))
+    ]
+
+
+def random_effect(pick, deck, only_draws):
+    effect = {"cost": pick.randint(0, 2), "gives": pick.choice([0, 0, 0, 1, 2])}
+    effect["draws"] = pick.choice([0, 1, 1, 2])
+    if effect["draws"] and not only_draws and pick.random() < 0.4:
+        effect["looks"] = pick.randint(2, 3)
+    if not only_draws and pick.random() < 0.3:
+        effect["finds"] = pick.choice([*"ACD", "Land", "Other", *deck.tags])
+    return effect
+
+
+def random_best_play(seed):
+    pick = random.Random(seed)
+    while True:
+        deck, only_draws = random_deck(pick), pick.random() < 0.3
+        settings = {
+            "effects": {
+                name: random_effect(pick, deck, only_draws) for name in pick.sample("BCD", 2)
+            },
+            "hand": pick.randint(1, 3),
+            "turn": pick.randint(1, 3),
+            "draw_first": pick.random() < 0.5,
+            "budget": pick.choice(["Land", "Land", "turn", 1, 2]),
+            "mulligan": pick.choice(["none", "london", "london", "swap", "until"]),
+            "mulligans": pick.randint(0, 2),
+            "free_mulligans": pick.choice([0, 0, 1]),
+            "keep": random_goal(pick, deck, NEEDS) if pick.random() < 0.4 else [],
+            "gone": {"Other": 1} if pick.random() < 0.2 else {},
+        }
+        if pick.random() < 0.2:
+            settings["held"] = {"Land": pick.randint(0, 3), "C": 1, "D": pick.randint(0, 1)}
+            settings["from_turn"] = pick.randint(1, 3)
+            settings["turn"] += settings["from_turn"] - 1
+        goal = random_goal(pick, deck, pick.choice([NEEDS, NEEDS[:5]]))
+        try:
+            return best_play(deck, goal, **settings)
+        except InputError:  # such as more lands held than there are
+            continue
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(start, start + 25) for start in range(0, 100, 25)], ids=str
+)
+def test_the_slow_twin_agrees(seeds):
+    chances = set()
+    for seed in seeds:
+        best = random_best_play(seed)
+        assert best.p_goal == pytest.approx(Plain(best.question).chance(), abs=1e-12), seed
+        chances.add(best.p_goal)
+    assert len(chances) > 12
+
+
+def test_real_shuffles_agree():
+    for seed in range(40):
+        best = random_best_play(seed)
+        assert best.simulate(500, seed).agrees_with(best.p_goal), seed
+
+
+def test_free_cards_in_one_turn_are_chains_of_draws():
+    for seed in range(40):
+        pick = random.Random(seed)
+        deck, hand = random_deck(pick, draws=(0, 1, 2, 3)), pick.randint(1, 4)
+        goal = random_goal(pick, deck, NEEDS[:5])
+        chains = goal_odds(deck, goal).with_draws(hand)
+        assert best_play(deck, goal, hand=hand, turn=1).p_goal == pytest.approx(chains, abs=1e-12)
+
+
+def test_the_example_of_draw_two_decks():
+    best = best_play(load_deck("example"), {"Combo A": 1, "Combo B": 1}, turn=1)
+    assert best.p_goal == pytest.approx(0.2121463314, abs=1e-9)
+
+
+def test_a_chain_through_the_largest_deck():
+    deck = Deck((Card("A", 1), Card("Peek", 496, draws=1), Card("Other", 3)))
+    chains = goal_odds(deck, {"A": 1}).with_draws(2)
+    assert best_play(deck, {"A": 1}, hand=2, turn=1).p_goal == pytest.approx(chains, abs=1e-12)
+
+
+def test_each_turn_is_a_solve_of_its_own_and_can_fall():
+    deck = Deck((Card("Dud", 1), Card("Other", 9)))
+    best = best_play(deck, {"Dud": "none"}, hand=2, turn=3)
+    assert best.p_goal_by_turn == pytest.approx({1: 0.8, 2: 0.7, 3: 0.6})
+    assert repr(best) == "<BestPlay: the goal by turn 3, 60.00% of the time>"
+
+
+def test_a_position_in_mid_game():
+    deck = Deck((Card("A", 2), Card("Study", 1), Card("Land", 4), Card("Other", 6)))
+    position = {"effects": {"Study": {"cost": 3, "draws": 2}}, "gone": {"A": 1}}
+
+    def chance(lands, turn):
+        held = {"Study": 1, "Land": lands}
+        return best_play(deck, {"A": 1}, held=held, from_turn=turn, turn=turn, **position).p_goal
+
+    assert chance(lands=3, turn=3) == pytest.approx(3 / 8)  # the turn's draw, and two more
+    assert chance(lands=3, turn=2) == pytest.approx(1 / 8)  # only two lands are in play
+    assert chance(lands=2, turn=3) == pytest.approx(1 / 9 + 2 / 9 * 2 / 8)  # or draw the third land
