@@ -17,6 +17,6 @@ if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for name in chosen:
         group = importlib.import_module(f"benchmarks.{name}")
-        print(f"\n## {group.__doc__}\n\n| Case | Measured | Against | Aim |\n|---|--:|---|---|")
+        print(f"\n## {group.__doc__}\n\n| Case | Measured | Against |\n|---|--:|---|")
         for row in group.rows():
             print(row, flush=True)

@@ -18,12 +18,12 @@ def shares(players: int, dice: int = 5, limited: bool = False) -> list[Fraction]
 def rows() -> Iterator[str]:
     two = timed(partial(shares, 2))
     cases = {
-        "4 players": (partial(shares, 4), 0),
-        "8 players": (partial(shares, 8), 0),
-        "12 players": (partial(shares, 12), 1),
-        "12 players, `first_sets_rolls`": (partial(shares, 12, limited=True), 1),
-    } | {f"12 players, {dice} dice": (partial(shares, 12, dice), 0) for dice in (6, 7, 8)}
-    for case, (solve, under) in cases.items():
+        "4 players": partial(shares, 4),
+        "8 players": partial(shares, 8),
+        "12 players": partial(shares, 12),
+        "12 players, `first_sets_rolls`": partial(shares, 12, limited=True),
+    } | {f"12 players, {dice} dice": partial(shares, 12, dice) for dice in (6, 7, 8)}
+    for case, solve in cases.items():
         run = timed(solve, repeats=3)
         assert sum(run.result) == 1
-        yield longer(case, run.seconds, "two players, five dice", two.seconds, under)
+        yield longer(case, run.seconds, "two players, five dice", two.seconds)

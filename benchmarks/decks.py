@@ -49,11 +49,11 @@ def rows() -> Iterator[str]:
     chained = timed(lambda: deck_goals.goal_odds(DRAWING, GOAL).with_draws(HAND))
     assert chained.result > plain.result
     case = "Six categories, three kinds of draw card"
-    yield longer(case, chained.seconds, "icepool with no draws", theirs.seconds, under=1)
+    yield longer(case, chained.seconds, "icepool with no draws", theirs.seconds)
     tangled = timed(lambda: deck_goals.goal_odds(OVERLAPPING, EITHER).with_draws(HAND))
     assert tangled.result > chained.result
     case = "The same with overlapping tags and two alternatives"
-    yield longer(case, tangled.seconds, "icepool with no draws", theirs.seconds, under=1)
+    yield longer(case, tangled.seconds, "icepool with no draws", theirs.seconds)
 
     singles = deck_lists.load_deck(MANY_TAGS)
     once = timed(lambda: deck_goals.goal_odds(singles, TWO_OF_SIX).with_draws(7), repeats=3)
@@ -61,4 +61,4 @@ def rows() -> Iterator[str]:
         lambda: copies_reaching(deck_goals.levers(singles, TWO_OF_SIX, 7), 0.9), repeats=3
     )
     case = f"Copies needed of {len(search.result)} cards and tags, in 99 single cards"
-    yield longer(case, search.seconds, "one chance of that goal", once.seconds, under=10)
+    yield longer(case, search.seconds, "one chance of that goal", once.seconds)

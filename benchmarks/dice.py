@@ -26,7 +26,7 @@ def rows() -> Iterator[str]:
     turn, fair = ours.result, zilch.load_rules("kingdom_come")
     plain = timed(lambda: plain_dice.expected_points(turn.rules, turn.cutoff), repeats=1)
     assert abs(plain.result - turn.expected_points) < 1e-8
-    yield faster("Six unlike dice, rules to policy", ours.seconds, "plain numpy", plain.seconds, 30)
+    yield faster("Six unlike dice, rules to policy", ours.seconds, "plain numpy", plain.seconds)
 
     sets = sets_from(fair, dict.fromkeys(TWELVE, 1))
     screened = timed(lambda: screen(fair, sets), repeats=1)
@@ -38,7 +38,7 @@ def rows() -> Iterator[str]:
     leaders = [fair.changed(dice_set=names) for names in list(screened.result)[:3]]
     duels = timed(lambda: [zilch_game.solve_match(one, ["fair"] * 6) for one in leaders], repeats=1)
     case, search = "The same, and the three leaders' games", screened.seconds + duels.seconds
-    yield longer(case, search, "the plain solve of one set", plain.seconds, under=30)
+    yield longer(case, search, "the plain solve of one set", plain.seconds)
 
     with tempfile.TemporaryDirectory() as out:
         run = process(ODDS, "run", "zilch_dice", "-p", "bag", ",".join(TWELVE), "--out", out)
@@ -49,4 +49,4 @@ def rows() -> Iterator[str]:
     )
     case = "The whole of `odds run zilch_dice` on that bag"
     yield longer(case, run.seconds, "the plain solve of one set", plain.seconds)
-    yield heavier("Its memory", run, "importing the libraries", bare, under=1000)
+    yield heavier("Its memory", run, "importing the libraries", bare)

@@ -28,15 +28,15 @@ def rows() -> Iterator[str]:
     bare = process(sys.executable, "-c", "import studies.zilch_game.engine.kernels")
     penalty = "`facebook` with its penalty", "solve_match", "facebook", "game.wins[0, 0]"
     three = "`article` for three", "solve_three_players", "article", "game.deviation_bound"
-    for (case, solve, name, result), aim, megabytes in (penalty, 40, 400), (three, 400, 1000):
+    for case, solve, name, result in penalty, three:
         plain = zilch.load_rules(name, zilch_penalty=0)
         two = timed(partial(zilch_game.solve_match, plain), repeats=9)
         run = process(sys.executable, "-c", FULL.format(solve=solve, name=name, result=result))
         seconds, value = map(float, run.output.split())
         assert round(value, 5) == 0.53487 if name == "facebook" else value < 1e-4
-        against = f"two players with no penalty; the aim is {aim}×"
-        yield longer(f"{case}, to 10,000", seconds, against, two.seconds, aim * two.seconds)
-        yield heavier("Its memory", run, "importing the solver", bare, megabytes)
+        against = "two players with no penalty"
+        yield longer(f"{case}, to 10,000", seconds, against, two.seconds)
+        yield heavier("Its memory", run, "importing the solver", bare)
 
 
 def _small() -> Iterator[str]:

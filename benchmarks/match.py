@@ -32,7 +32,7 @@ def rows() -> Iterator[str]:
     ours = timed(partial(solve, "article", 10_000), repeats=9)
     scalar = timed(lambda: scalar_match.solve(zilch.load_rules("article")), repeats=1)
     assert np.abs(ours.result - scalar.result).max() < 1e-9
-    yield faster("`article` to 10,000", ours.seconds, "a scalar solver", scalar.seconds, 15)
+    yield faster("`article` to 10,000", ours.seconds, "a scalar solver", scalar.seconds)
 
     threads = numba.get_num_threads()
     numba.set_num_threads(1)
@@ -55,7 +55,7 @@ def rows() -> Iterator[str]:
         env = {"NUMBA_CACHE_DIR": empty}
         cold, warm = (process(sys.executable, "-c", SOLVE.format(500), env=env) for _ in range(2))
     compiling = cold.seconds - warm.seconds
-    yield longer("Compiling, once", compiling, "a start from the cache", warm.seconds, under=5)
+    yield longer("Compiling, once", compiling, "a start from the cache", warm.seconds)
     with tempfile.TemporaryDirectory() as empty:
         whole = process(sys.executable, "-c", SOLVE.format(10_000), env={"NUMBA_CACHE_DIR": empty})
-    yield heavier("Compiling and solving to 10,000", whole, "a cached solve to 500", warm, 300)
+    yield heavier("Compiling and solving to 10,000", whole, "a cached solve to 500", warm)

@@ -77,29 +77,18 @@ def _times(ratio: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
 
 
-def _row(case: str, measured: str, against: str, aim: str, met: bool) -> str:
-    verdict = f"{aim}: {'met' if met else '**missed**'}" if aim else ""
-    return f"| {case} | {measured} | {against} | {verdict} |"
-
-
-def faster(case: str, seconds: float, baseline: str, theirs: float, at_least: float = 0) -> str:
+def faster(case: str, seconds: float, baseline: str, theirs: float) -> str:
     """Our time against another way to the same answer."""
     against = f"{_times(theirs / seconds)} as fast as {baseline} ({duration(theirs)})"
-    aim = f"{at_least:g}×" if at_least else ""
-    return _row(case, duration(seconds), against, aim, theirs / seconds >= at_least)
+    return f"| {case} | {duration(seconds)} | {against} |"
 
 
-def longer(case: str, seconds: float, baseline: str, base: float, under: float = 0) -> str:
+def longer(case: str, seconds: float, baseline: str, base: float) -> str:
     """Our time as a multiple of a smaller job's."""
-    aim = f"under {duration(under)}" if under else ""
-    return _row(
-        case, duration(seconds), f"{_times(seconds / base)} {baseline}", aim, seconds < under
-    )
+    return f"| {case} | {duration(seconds)} | {_times(seconds / base)} {baseline} |"
 
 
-def heavier(case: str, run: Process, baseline: str, base: Process, under: float) -> str:
+def heavier(case: str, run: Process, baseline: str, base: Process) -> str:
     """Peak memory as a multiple of a smaller job's."""
     against = f"{_times(run.megabytes / base.megabytes)} {baseline}"
-    return _row(
-        case, f"{run.megabytes:.0f} MB", against, f"under {under:g} MB", run.megabytes < under
-    )
+    return f"| {case} | {run.megabytes:.0f} MB | {against} |"

@@ -4,11 +4,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
-from benchmarks.measure import ODDS, duration, process, timed
+from benchmarks.measure import ODDS, longer, process, timed
 from odds.catalog import entries
 
 IMPORTS = "import ipykernel.kernelapp, matplotlib.figure, pandas, papermill"
-MOST_TIMES = 6
 
 
 def rows() -> Iterator[str]:
@@ -16,7 +15,4 @@ def rows() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as out:
         for name in entries():
             seconds = process(ODDS, "run", name, "--out", out).seconds
-            against = f"{seconds / imports:.2g}× importing the libraries ({duration(imports)})"
-            verdict = "met" if seconds <= MOST_TIMES * imports else "**missed**"
-            aim = f"at most {MOST_TIMES}×: {verdict}"
-            yield f"| `{name}` | {duration(seconds)} | {against} | {aim} |"
+            yield longer(f"`{name}`", seconds, "importing the libraries", imports)

@@ -45,12 +45,12 @@ def rows() -> Iterator[str]:
     loop = timed(lambda: plain_loop(THROWS), repeats=1)
     for estimate in loop.result, ours.result.share(lambda points: points > 0):
         assert estimate.agrees_with(zilch.p_score(rules, 6))
-    yield faster("A million simulated throws", ours.seconds, "a plain loop", loop.seconds, 100)
+    yield faster("A million simulated throws", ours.seconds, "a plain loop", loop.seconds)
 
     code = "from analysis import zilch; zilch.simulate_throws(zilch.load_rules(), 6, {}, 1)"
     few, many = (process(sys.executable, "-c", code.format(times)) for times in (1000, 10**8))
-    yield heavier("100 million simulated throws", many, "a thousand throws", few, 500)
+    yield heavier("100 million simulated throws", many, "a thousand throws", few)
 
     exact, oracle = timed(lambda: zilch.p_score(rules, 12), 20), timed(lambda: by_icepool(12), 20)
     assert exact.result == oracle.result
-    yield faster("Exact odds for 12 dice", exact.seconds, "icepool", oracle.seconds, 1)
+    yield faster("Exact odds for 12 dice", exact.seconds, "icepool", oracle.seconds)

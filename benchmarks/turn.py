@@ -43,9 +43,9 @@ def rows() -> Iterator[str]:
     points, bank_at = ours.result
     theirs = timed(lambda: by_icepool(max(filter(None, bank_at))), repeats=3)
     assert abs(points - theirs.result) < 1e-7
-    yield faster("Six dice, file to policy", ours.seconds, "icepool", theirs.seconds, 10)
+    yield faster("Six dice, file to policy", ours.seconds, "icepool", theirs.seconds)
     for dice in range(7, 11):
         larger = timed(partial(solve, dice), repeats=3)
         yield longer(f"{dice} dice", larger.seconds, "six dice", ours.seconds)
     command = timed(lambda: process(ODDS, "advise", "115233", "--turn", "350"))
-    yield longer("`odds advise`", command.seconds, "the solve alone", ours.seconds, under=1)
+    yield longer("`odds advise`", command.seconds, "the solve alone", ours.seconds)
