@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from analysis import zilch
 from analysis.core.errors import InputError
-from analysis.core.values import column_key, read_whole, refuse
+from analysis.core.values import column_key, read_setting, read_whole, refuse
 from analysis.report.words import decimals, faces, listing, number, pct
 from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.rolls import Roll, as_roll
@@ -98,10 +98,7 @@ def _for_each(flag: str, values: list[str], opponents: int, default: Any) -> lis
 
 
 def _whole(flag: str, value: str, least: int, most: int) -> int:
-    try:
-        return read_whole(value.replace("−", "-"), least, most)
-    except ValueError as allowed:
-        raise refuse(flag, value, str(allowed)) from None
+    return read_setting(flag, value.replace("−", "-"), read_whole, least, most)
 
 
 def _run(rules: Rules, flag: str, value: str) -> int:

@@ -2,7 +2,7 @@
 
 import difflib
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
@@ -24,6 +24,12 @@ class RunError(RuntimeError):
 def quoted(value: object) -> str:
     """A user's value for an error message: on one line, and cut short if long."""
     return _SHORT.repr(value)
+
+
+def first_few(items: Sequence[object], most: int, between: str = ", ") -> str:
+    """Up to `most` of the items, then how many more there are."""
+    more = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return between.join([*map(str, items[:most]), *more])
 
 
 def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

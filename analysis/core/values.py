@@ -196,6 +196,14 @@ def refuse(name: str, value: object, allowed: str) -> InputError:
     return InputError(f"{name} = {shown or quoted(value)} is not allowed: it must be {allowed}.")
 
 
+def read_setting(name: str, value: object, reader: Callable[..., Any], *limits: Any) -> Any:
+    """What `reader` makes of a value, or else a refusal that names the setting."""
+    try:
+        return reader(value, *limits)
+    except ValueError as allowed:
+        raise refuse(name, value, str(allowed)) from None
+
+
 class FrozenMap(dict[str, Any]):
     """A map inside a frozen record. Solutions are cached by record, so it must never change."""
 
@@ -217,6 +225,7 @@ class Checked(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
     files: ClassVar[dict[str, str]] = {}  # fields that name a file, each with its folder in data/
+    retired: ClassVar[tuple[str, ...]] = ()  # released fields that the notebook no longer shows
 
     def __init__(self, /, **values: Any) -> None:
         fields = type(self).model_fields
@@ -234,6 +243,11 @@ class Checked(BaseModel):
             if error["type"] == "missing":
                 raise InputError(f"{name} is missing.") from None
             raise refuse(name, values.get(name), str(cause or error["msg"])) from None
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A record that an earlier release pickled gets the defaults of the fields added since."""
+        defaults = vars(self.model_construct())
+        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
 
     def changed(self, **settings: Any) -> Self:
         """A copy with other settings, checked as a new one would be."""

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from urllib.parse import quote
 
 from IPython.display import display, update_display
 
@@ -38,12 +39,25 @@ def answer(*paragraphs: str) -> None:
     say(text)
 
 
-def attach(name: str, content: bytes, description: str) -> None:
-    """Hand over a file for `odds run` to save beside the report, and say what it is."""
+def contents(*headings: str) -> str:
+    """A paragraph of links to sections of this notebook, for the end of its short answer."""
+    # JupyterLab's name for a heading is its text with hyphens for spaces.
+    links = [f"[{text}](#{quote(text.replace(' ', '-'), safe='?,:')})" for text in headings if text]
+    return f"Below: {' · '.join(links)}" if links else ""
+
+
+def attach(name: str, content: bytes, description: str, published_in: str = "") -> None:
+    """Hand over a file for `odds run` to save beside the report, and say what it is.
+
+    `published_in` is the bundled notebook whose folder of figures holds one at the defaults.
+    """
+    text = f"{description} `odds run` saves it as `{name}`."
+    if published_in:
+        text += f" Here is [the one for the default settings](../figures/{published_in}/{name})."
     # A PDF's bytes differ between builds of matplotlib, so only other files get a digest for nbval.
     digest = "" if name.endswith(".pdf") else hashlib.sha256(content).hexdigest()[:12]
     shown = {
-        "text/markdown": f"{description} `odds run` saves it as `{name}`.",
+        "text/markdown": text,
         "text/plain": f"<File {name} {digest}>",
     }
     stored = {

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from analysis.core.distribution import Throw
 from analysis.core.errors import InputError, quoted, suggest
-from analysis.core.values import column_key, read_map, read_whole, refuse
+from analysis.core.values import column_key, read_map, read_setting, read_whole
 
 MAX_POINTS = 1_000_000_000
 
@@ -44,10 +44,7 @@ def read_combinations(value: object, settings: Container[str]) -> dict[str, int]
             )
         if key in score:
             raise InputError(f"score: the combination {key} is listed twice.")
-        try:
-            score[key] = read_whole(points, 0, MAX_POINTS)
-        except ValueError as allowed:
-            raise refuse(f"score: {written}", points, str(allowed)) from None
+        score[key] = read_setting(f"score: {written}", points, read_whole, 0, MAX_POINTS)
     return score
 
 

@@ -12,6 +12,9 @@ from analysis.zilch.dice import MAX_DICE, read_dice_set, read_weights, read_wild
 from analysis.zilch.rolls import as_roll, read_roll
 from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
 
+Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
+Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
+OptionalFlag = Annotated[bool | None, optional(read_flag)]
 OptionalPoints = Annotated[int | None, optional_whole(0, MAX_POINTS)]
 
 
@@ -24,11 +27,11 @@ class HouseParameters(Simulated):
     dice: Annotated[int | None, optional_whole(1, MAX_DICE)]
     weights: Annotated[tuple[float, ...] | None, optional(read_weights)]
     score: Annotated[dict[str, int] | None, optional(read_score)]
-    target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
+    target: Target
     min_bank: OptionalPoints
     opening: OptionalPoints
-    ending: Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
-    forced_hot_dice: Annotated[bool | None, optional(read_flag)]
+    ending: Ending
+    forced_hot_dice: OptionalFlag
     zilch_penalty: OptionalPoints
     dice_set: Annotated[tuple[str, ...] | None, optional(read_dice_set)] = None
     wild: Annotated[tuple[int, ...] | None, optional(read_wild)] = None
@@ -42,8 +45,8 @@ class HouseParameters(Simulated):
         return load_rules(self.rules, **changes)
 
 
-class ThrowParameters(HouseParameters):
-    """For `zilch`."""
+class RollParameters(HouseParameters):
+    """The rules, and a roll to look at."""
 
     roll: Annotated[tuple[int | str, ...], BeforeValidator(read_roll)]
 
@@ -53,6 +56,34 @@ class ThrowParameters(HouseParameters):
         if self.roll:
             as_roll(rules, self.roll)
         return self
+
+
+class ThrowParameters(RollParameters):
+    """For `zilch`. It still takes the settings of a whole game, though one throw needs none."""
+
+    retired = "target", "min_bank", "opening", "ending", "forced_hot_dice", "zilch_penalty"
+
+    target: Target = None
+    min_bank: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
+Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
+OptionalFlag = Annotated[bool | None, optional(read_flag)]
+OptionalPoints = None
+    opening: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
+Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
+OptionalFlag = Annotated[bool | None, optional(read_flag)]
+OptionalPoints = None
+    ending: Ending = None
+    forced_hot_dice: OptionalFlag = None
+    zilch_penalty: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
+Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
+OptionalFlag = Annotated[bool | None, optional(read_flag)]
+OptionalPoints = None
+
+    @property
+    def warnings(self) -> list[str]:
+        given = [name for name in self.retired if getattr(self, name) is not None]
+        note = f"The odds of one throw do not depend on {' or '.join(given)}. See zilch_turn."
+        return [note] if given else []
 
 
 __getattr__ = moved.forwarder(__name__)

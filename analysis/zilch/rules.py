@@ -33,7 +33,7 @@ from analysis.zilch.combinations import (
 )
 from analysis.zilch.dice import WILD, DiceSet
 
-ENDINGS = ("first", "final_round")
+ENDINGS = ("first", "final_round", "equal_turns")
 
 
 def read_score(value: object) -> dict[str, int]:
@@ -61,6 +61,8 @@ class Rules(DiceSet):
     ending: Annotated[str, one_of(*ENDINGS)] = "first"
     extra_dice: Annotated[str, one_of("none", "double", "add")] = "none"
     forced_hot_dice: Flag = False
+    add_to_triples: Flag = False
+    take_over: Flag = False
     zilch_penalty: Points = 0
     zilch_run: Annotated[int, whole(1, 10)] = 3
     lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None

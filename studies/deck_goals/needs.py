@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from analysis.core.errors import InputError, quoted
-from analysis.core.values import as_number, read_map, read_structure, read_whole, refuse
+from analysis.core.values import (
+    as_number,
+    read_map,
+    read_setting,
+    read_structure,
+    read_whole,
+)
 from studies.deck_lists.deck import MAX_CARDS, Deck, name_key
 
 MAX_NAMES = 12
@@ -123,10 +129,7 @@ class Target:
     @classmethod
     def of(cls, deck: Deck, goal: Goal, where: str = "goal") -> Self:
         """`where` is the setting that an error names. An empty goal is always met."""
-        try:
-            maps = read_needs(goal) or [{}]
-        except ValueError as allowed:
-            raise refuse(where, goal, str(allowed)) from None
+        maps = read_setting(where, goal, read_needs) or [{}]
         spellings: dict[str, str] = {}
         for one in maps:
             for name in one:

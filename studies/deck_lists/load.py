@@ -6,18 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 from analysis.core.errors import InputError, quoted
 from analysis.core.files import MAX_ROWS, locate, read_document
 from analysis.core.values import (
-    Reader,
     is_blank,
     read_map,
+    read_setting,
     read_structure,
     read_text,
     read_whole,
-    refuse,
 )
 from studies.deck_lists import formats as exports
 from studies.deck_lists import formats as native
@@ -57,9 +55,9 @@ def load_deck(
     except InputError as error:
         named = str(error).startswith((path.name, str(path)))
         raise InputError(str(error) if named else f"{path.name}: {error}") from None
-    tags = _read("tags", tags, read_tags)
-    described = deck.described(_read("draws", draws, read_draws), tags)
-    for name in _read("leave_out", leave_out, read_leave_out):
+    tags = read_setting("tags", tags, read_tags)
+    described = deck.described(read_setting("draws", draws, read_draws), tags)
+    for name in read_setting("leave_out", leave_out, read_leave_out):
         _take_out(name, listing, described, tags)
     listing.warnings += doubts(listing)
     deck = listing.deck()
@@ -109,13 +107,6 @@ def _take_out(name: str, listing: Listing, deck: Deck, tags: Mapping[str, Sequen
             listing.entries[at] = entry.put_aside(f"{SET_ASIDE}: named in leave_out")
     if not any(entry.card.copies for entry in shuffled(listing.entries)):
         raise InputError(f"leave_out: without {quoted(name)}, the library has no cards.")
-
-
-def _read(name: str, value: object, reader: Reader) -> Any:
-    try:
-        return reader(value)
-    except ValueError as allowed:
-        raise refuse(name, value, str(allowed)) from None
 
 
 def read_draws(value: object) -> dict[str, int]:

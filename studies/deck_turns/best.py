@@ -9,7 +9,7 @@ from typing import Any
 
 from analysis.core.errors import InputError, quoted
 from analysis.core.estimate import Estimate, Seed
-from analysis.core.values import read_whole, refuse
+from analysis.core.values import read_setting, read_whole
 from studies.deck_goals.needs import Goal
 from studies.deck_lists.deck import Deck
 from studies.deck_turns import piles
@@ -120,10 +120,7 @@ class BestPlay:
 
     def simulate(self, games: int, seed: Seed) -> Estimate:
         """Shuffle real cards, follow the best choices, and count how often the goal is met."""
-        try:
-            games = read_whole(games, 1, MAX_GAMES)
-        except ValueError as allowed:
-            raise refuse("games", games, str(allowed)) from None
+        games = read_setting("games", games, read_whole, 1, MAX_GAMES)
         with _solving([self.question]) as opening_of:
             return simulate_turns(self.question, Player(opening_of(self.question)), games, seed)
 

@@ -19,9 +19,9 @@ from analysis.core.values import (
     optional_whole,
     read_flag,
     read_map,
+    read_setting,
     read_text,
     read_whole,
-    refuse,
     whole,
 )
 from studies.deck_goals.needs import WrittenGoal, read_goal
@@ -132,12 +132,8 @@ def _read_effect(name: str, effect: Mapping[Any, Any]) -> dict[str, Any]:
             raise InputError(f"effects: {quoted(name)} has the unknown key {quoted(key)}. {hint}")
         if key in read:
             raise InputError(f"effects: {quoted(name)} is given {key} twice.")
-        try:
-            read[key] = (
-                _read_finds(value) if key == "finds" else read_whole(value, 0, _LARGEST[key])
-            )
-        except ValueError as allowed:
-            raise refuse(f"effects: for {quoted(name)}, {key}", value, str(allowed)) from None
+        reader = (_read_finds,) if key == "finds" else (read_whole, 0, _LARGEST[key])
+        read[key] = read_setting(f"effects: for {quoted(name)}, {key}", value, *reader)
     return read
 
 

@@ -22,7 +22,7 @@ from analysis.zilch.dice import (
     find_die,
     read_dice_set,
 )
-from analysis.zilch.parameters import HouseParameters, ThrowParameters
+from analysis.zilch.parameters import HouseParameters, RollParameters
 from analysis.zilch.rules import Rules, load_rules
 from studies.zilch_game.bag.sets import (
     MAX_SECONDS,
@@ -68,7 +68,7 @@ class GameParameters(HouseParameters):
         return [f"A game under these rules is long, so only {self.games:,} are simulated."]
 
 
-class MatchParameters(GameParameters, ThrowParameters):
+class MatchParameters(GameParameters, RollParameters):
     """For `zilch_match`."""
 
     turn_points: Annotated[int, whole(0, MAX_POINTS)]

@@ -7,14 +7,16 @@ from pydantic import model_validator
 from analysis.core.effort import Capped
 from analysis.core.values import whole
 from analysis.zilch.combinations import MAX_POINTS
-from analysis.zilch.parameters import ThrowParameters
+from analysis.zilch.parameters import OptionalFlag, RollParameters
 from studies.zilch_turn.horizon import check_turn
 from studies.zilch_turn.pool_table import pools
 
 
-class TurnParameters(ThrowParameters, Capped):
+class TurnParameters(RollParameters, Capped):
     """For `zilch_turn`."""
 
+    add_to_triples: OptionalFlag = None
+    take_over: OptionalFlag = None
     turn_points: Annotated[int, whole(0, MAX_POINTS)]
 
     @property

@@ -15,7 +15,7 @@ import numpy as np
 from analysis.core.effort import progress
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats
-from analysis.core.values import read_map, read_whole, refuse
+from analysis.core.values import read_map, read_setting, read_whole
 from analysis.zilch.dice import FAIR, Die, Pool, die_key, find_die, read_names
 from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.lanes import share_maxima
@@ -46,10 +46,7 @@ def read_bag(value: object) -> dict[str, int]:
         return dict(Counter(read_names(value)))
     bag: Counter[str] = Counter()
     for name, owned in read_map(value, "{odd: 2, weighted: 1}").items():
-        try:
-            bag[die_key(name)] += read_whole(owned, 0, 99)
-        except ValueError as allowed:
-            raise refuse(f"bag: {name}", owned, str(allowed)) from None
+        bag[die_key(name)] += read_setting(f"bag: {name}", owned, read_whole, 0, 99)
     return dict(bag)
 
 
