@@ -64,20 +64,11 @@ class ThrowParameters(RollParameters):
     retired = "target", "min_bank", "opening", "ending", "forced_hot_dice", "zilch_penalty"
 
     target: Target = None
-    min_bank: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
-Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
-OptionalFlag = Annotated[bool | None, optional(read_flag)]
-OptionalPoints = None
-    opening: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
-Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
-OptionalFlag = Annotated[bool | None, optional(read_flag)]
-OptionalPoints = None
+    min_bank: OptionalPoints = None
+    opening: OptionalPoints = None
     ending: Ending = None
     forced_hot_dice: OptionalFlag = None
-    zilch_penalty: Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
-Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
-OptionalFlag = Annotated[bool | None, optional(read_flag)]
-OptionalPoints = None
+    zilch_penalty: OptionalPoints = None
 
     @property
     def warnings(self) -> list[str]:
