@@ -18,7 +18,6 @@ from analysis.core.estimate import Floats
 from analysis.core.values import read_map, read_setting, read_whole
 from analysis.zilch.dice import FAIR, Die, Pool, die_key, find_die, read_names
 from analysis.zilch.rules import Rules
-from studies.zilch_game.engine.lanes import share_maxima
 from studies.zilch_turn.capped import capped_prizes
 from studies.zilch_turn.menus import Chances, value_chances
 from studies.zilch_turn.pool_table import Menus, Pools
@@ -159,7 +158,7 @@ def points_up_to_target(rules: Rules, menus: Menus) -> Floats:
     top, table = len(prizes) - 1, Pools(rules, menus)
     banking = prizes.take(np.arange(top + menus.longest), mode="clip")
     banking[1 : rules.steps_to(rules.min_bank)] = kernels.BARRED
-    nodes, escape = share_maxima(menus), table.escapes
+    nodes, escape = lanes.share_maxima(menus), table.escapes
 
     def solve(first: int) -> Floats:
         some = np.arange(first, first + kernels.LANES).clip(max=sets - 1)
