@@ -3,8 +3,9 @@
 name: tabletop-odds
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python>=3.11,<3.14
+  - python=3.12 # one version, since Binder reads no range
   - numpy=2.4.6 # as in requirements.txt: seeded simulations repeat only within one numpy
+  - charset-normalizer>=3.4
   - defusedxml>=0.7
   - distributed>=2025.1
   - filelock>=3.15
@@ -12,6 +13,7 @@ dependencies:
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - make
   - markdown-it-py>=3
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4
@@ -30,4 +32,5 @@ dependencies:
   - pip
   - pip:
       - icepool>=2.1
+      - playwright
       - -e .
