@@ -12,8 +12,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import openpyxl
 from defusedxml import ElementTree
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from analysis.core.errors import InputError, quoted
@@ -22,7 +22,10 @@ from analysis.core.values import column_key
 
 _HEADER_WITHIN = 30  # rows
 _END = "\x04"
+_MAX_UNPACKED, _MAX_FILLED = 100_000_000, 10_000_000  # bytes, with and without the empty cells
+_EMPTY = re.compile(rb'<c r="\w+"(?: [st]="\w+")* ?(?:/>|></c>)|<row r="\d+"[^<>]*(?:/>|></row>)')
 
+Cells = dict[tuple[int, int], Any]  # by row and column, counted from 1
 Row = tuple[int, list[Any]]
 """A row's number as a spreadsheet shows it, and its cells. An empty cell is ""."""
 
@@ -126,46 +129,27 @@ def _splits(path: Path) -> Iterator[_Sheet]:
             yield _Sheet(separator, rows[:-1] if rows[-1][1] == [_END] else rows)
 
 
-def _sheets(path: Path) -> Iterator[_Sheet]:
-    # openpyxl is slow to import
-
-    try:
-        sheets = read_sheets(read_bytes(path))
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
-    for name, own, covered in sheets:
-        cells = own | covered
-        columns = range(1, max((column for _, column in cells), default=0) + 1)
-        numbers = sorted({row for row, _ in cells})
-        rows = ((row, [cells.get((row, column), "") for column in columns]) for row in numbers)
-        yield _Sheet(name, _filled(rows), frozenset(covered))
-
-
-_MAX_UNPACKED, _MAX_FILLED = 100_000_000, 10_000_000  # bytes, with and without the empty cells
-_EMPTY = re.compile(rb'<c r="\w+"(?: [st]="\w+")* ?(?:/>|></c>)|<row r="\d+"[^<>]*(?:/>|></row>)')
-
-Cells = dict[tuple[int, int], Any]  # by row and column, counted from 1
-
-
-def read_sheets(content: bytes) -> list[tuple[str, Cells, Cells]]:
-    """For each visible sheet: its name, its own cells, and those that a merged cell covers."""
+def _sheets(path: Path) -> list[_Sheet]:
+    """The visible sheets of a workbook."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            slim = _without_empty_cells(content)
-            book = openpyxl.load_workbook(slim, read_only=True, data_only=True)
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [_read_sheet(sheet, zipfile.ZipFile(slim)) for sheet in shown]
-    except InputError:
-        raise
+            book = ExcelReader(_without_empty_cells(path), read_only=True, data_only=True)
+            book.read()
+            parts = {sheet.name: part.target for sheet, part in book.parser.find_sheets()}
+            shown = [sheet for sheet in book.wb.worksheets if sheet.sheet_state == "visible"]
+            return [_read_sheet(sheet, book.archive.read(parts[sheet.title])) for sheet in shown]
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
     except Exception:  # openpyxl raises whatever its zip and XML readers do
-        raise InputError("it cannot be read as a workbook. Save it as xlsx or CSV.") from None
+        advice = "Save it as xlsx or CSV."
+        raise InputError(f"{path.name} cannot be read as a workbook. {advice}") from None
 
 
-def _without_empty_cells(content: bytes) -> io.BytesIO:
+def _without_empty_cells(path: Path) -> io.BytesIO:
     """Formatting can leave millions of empty cells, which openpyxl would visit one by one."""
     too_large = InputError("it holds too much to read. Copy the table to a new workbook.")
     slim = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as book, zipfile.ZipFile(slim, "w") as copy:
+    with zipfile.ZipFile(path) as book, zipfile.ZipFile(slim, "w") as copy:
         if sum(part.file_size for part in book.infolist()) > _MAX_UNPACKED:
             raise too_large
         for name in book.namelist():
@@ -175,9 +159,9 @@ def _without_empty_cells(content: bytes) -> io.BytesIO:
     return slim
 
 
-def _read_sheet(sheet: Any, parts: zipfile.ZipFile) -> tuple[str, Cells, Cells]:
+def _read_sheet(sheet: Any, source: bytes) -> _Sheet:
     # A read-only sheet tells neither what is merged nor what was never calculated. Its XML does.
-    xml = ElementTree.fromstring(parts.read(sheet._worksheet_path))
+    xml = ElementTree.fromstring(source)
     for cell in xml.iterfind(".//{*}c"):
         calculated = cell.findtext("{*}v") or cell.get("t") in ("str", "inlineStr")
         if (formula := cell.findtext("{*}f")) is not None and not calculated:
@@ -192,8 +176,12 @@ def _read_sheet(sheet: Any, parts: zipfile.ZipFile) -> tuple[str, Cells, Cells]:
         if len(values) > MAX_COLUMNS:
             raise InputError(f"row {row} has more than the limit of {MAX_COLUMNS} columns.")
         own |= {(row, at): value for at, value in enumerate(values, 1) if value not in (None, "")}
-    merges = [merge.attrib["ref"] for merge in xml.iterfind(".//{*}mergeCell")]
-    return sheet.title, own, _covered(own, merges)
+    covered = _covered(own, [merge.attrib["ref"] for merge in xml.iterfind(".//{*}mergeCell")])
+    cells = own | covered
+    columns = range(1, max((column for _, column in cells), default=0) + 1)
+    numbers = sorted({row for row, _ in cells})
+    rows = ((row, [cells.get((row, column), "") for column in columns]) for row in numbers)
+    return _Sheet(sheet.title, _filled(rows), frozenset(covered))
 
 
 def _covered(own: Cells, merges: list[str]) -> Cells:

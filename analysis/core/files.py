@@ -1,11 +1,12 @@
 """Finding and reading files, whatever program saved them."""
 
-import codecs
 import os
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
+
+import charset_normalizer
 
 from analysis.core.errors import InputError, quoted, suggest
 
@@ -13,11 +14,7 @@ MAX_BYTES = 5_000_000
 MAX_ROWS, MAX_COLUMNS = 20_000, 500  # of a table
 MAX_SETTINGS = 100_000  # characters of TOML or YAML
 MAX_DEPTH = 20  # of lists and maps within each other
-
-# What other alphabets turn into when taken for Windows-1252, and Western text does not hold.
-_GARBLED = re.compile(
-    r"[¡-ÿ]{3}|[ƒ‚ˆ‰˜‡¤¦¨¬¯¸]|[À-ÖØ-öø-ÿŠŒŽšœžŸ][¡-©±-³µ-¹¼-¿]|[A-Za-z][£¥±³¹¼-¿][a-z]"
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
@@ -67,23 +64,22 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, *, keep_fences: bool = False) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with Unix line ends."""
-    content = read_bytes(path)
-    encoding = _encoding(content)
-    text = content.decode(encoding, errors="replace")
-    text = re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
-    # What a paste from a web page brings along: hard spaces and a Markdown fence.
-    text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
-    if re.search(r"[\x00-\x08\x0e-\x1f]", text):
-        raise InputError(f"{path.name} is not plain text. Save it as UTF-8 text.")
-    undecoded = encoding != "utf-8" and "\ufffd" in text
-    if undecoded or (encoding == "cp1252" and _GARBLED.search(text)):
+    readings = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=_ENCODINGS, threshold=0.5
+    )
+    # Not `best()`, which ranks Windows-1252 above good UTF-8 now and then, and so garbles it.
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    text = re.sub(r"\r\r?\n|\r", "\n", str(decoded).replace("\ufeff", "").rstrip("\x1a"))
+    if decoded is None or re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError(
-            f"{path.name} is in neither Unicode nor Windows-1252, and would be garbled. "
+            f"{path.name} is not plain text in Unicode or Windows-1252. "
             "Save it as UTF-8 (in a spreadsheet, as 'CSV UTF-8' or xlsx)."
         )
-    return text
+    # What a paste from a web page brings along: hard spaces and a Markdown fence.
+    text = text.replace("\xa0", " ")
+    return text if keep_fences else re.sub(r"(?m)^```\w*$", "", text)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -119,17 +115,3 @@ def is_modest(settings: object) -> bool:
         if isinstance(parts, list):
             waiting += [(part, depth + 1) for part in parts]
     return True
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if content.count(0) > len(content) // 4:  # UTF-16 with no mark: every other byte is zero
-        return "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"

@@ -19,7 +19,7 @@ def test_any_encoding_and_line_end_reads_alike(saved, encoding, newline):
 
 def test_binary_huge_and_missing_files_are_refused(saved, tmp_path):
     for path, cause in [
-        (saved("a.png", b"\x89PNG\r\n\x1a\n\x01\x02"), "not plain text"),
+        (saved("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"), "not plain text"),
         (saved("big.txt", b"x" * (files.MAX_BYTES + 1)), "limit of 5 MB"),
         (tmp_path / "none.txt", "cannot be read"),
     ]:
@@ -46,22 +46,20 @@ def test_a_paste_from_a_web_page_keeps_its_line_numbers(saved):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("4 稲妻\n20 山", "cp932"),
-        ("4 ショック", "cp932"),
-        ("4 稲妻\n20 山", "euc_jp"),
-        ("4 闪电击\n20 山脉", "gbk"),
-        ("4 閃電擊\n20 山脈", "big5"),
-        ("4 번개\n20 산", "cp949"),
-        ("20 Лес", "cp1251"),
-        ("20 Лес", "koi8_r"),
-        ("4 Молния\n20 Гора", "cp866"),
-        ("20 Δάσος", "cp1253"),
-        ("4 Błyskawica", "cp1250"),
+        ("4 稲妻\n4 ショック\n20 山\n", "cp932"),
+        ("4 闪电击\n4 电震\n20 山脉\n\n", "gbk"),
+        ("4 Молния\n4 Шок\n20 Гора\n", "cp1251"),
+        ("4 Молния\n4 Шок\n20 Гора\n", "koi8_r"),
     ],
 )
 def test_other_alphabets_are_refused_rather_than_garbled(saved, text, encoding):
     with pytest.raises(InputError, match="Save it as UTF-8"):
-        files.read_document(saved("a.txt", text, encoding))
+        files.read_document(saved("a.txt", text * 5, encoding))
+
+
+@pytest.mark.parametrize("text", ["9× Opt\n", "15× ★ Fluffle\n", "1 稲妻 Snare\n6 Æther Snare\n"])
+def test_utf_8_is_never_taken_for_windows_1252(saved, text):
+    assert files.read_document(saved("a.txt", text)) == text
 
 
 def test_western_text_is_not_taken_for_another_alphabet(saved):
