@@ -21,7 +21,12 @@ TAKEN_IN = {
     "analysis.core.values": ["core.tables"],
     "analysis.draw_two.figures": ["report.figures.draw_two"],
     "analysis.report": ["report.figures"],
-    "analysis.report.chart": ["core.tables"],
+    "analysis.report.picture": [
+        "core.tables",
+        "report.chart:PIXELS_AN_INCH",
+        "report.chart:digest_of",
+        "report.figure_digest",
+    ],
     "analysis.report.words": ["report.deck_words"],
     "analysis.ship_captain_crew.exact": ["ship_captain_crew.stand_in"],
     "analysis.ship_captain_crew.figures": ["report.figures.ship_captain_crew"],
@@ -38,6 +43,7 @@ TAKEN_IN = {
     "studies.at_the_table.card": ["report.cards.content", "report.cards.text"],
     "studies.at_the_table.crew_card": ["report.cards.crew"],
     "studies.at_the_table.for_old_notebooks": [
+        "report.cards.paper",
         "report.figures.reroll_card",
         "report.figures.zilch_card",
         "report.figures.zilch_turn",

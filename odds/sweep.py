@@ -15,7 +15,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from analysis.report.chart import to_csv
+from analysis.report.picture import to_csv
 from odds.catalog import Notebook
 from odds.cluster import Watch, cluster
 from odds.execute import NotebookFailed, local_workers

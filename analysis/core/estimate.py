@@ -49,15 +49,24 @@ class Estimate:
     def agrees_with(self, exact: SupportsFloat) -> bool:
         """Whether a true chance of `exact` could well have given this share."""
         chance = float(exact)
-        surprise = _surprise(self.value, chance) + _surprise(1 - self.value, 1 - chance)
-        return self.trials * surprise <= MOST_SURPRISE
+        each = surprise(self.value, chance) + surprise(1 - self.value, 1 - chance)
+        return self.trials * each <= MOST_SURPRISE
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __sub__(self, other: SupportsFloat) -> float:
+        return self.value - float(other)
+
+    def __rsub__(self, other: SupportsFloat) -> float:
+        return float(other) - self.value
 
     def __repr__(self) -> str:
         low, high = self.interval
         return f"{self.value:.2%} ({low:.2%} to {high:.2%}) of {self.trials:,}"
 
 
-def _surprise(seen: float, due: float) -> float:
+def surprise(seen: float, due: float) -> float:
     """One outcome's term in the Kullback-Leibler divergence of what was seen from what was due."""
     if seen <= 0:
         return 0.0
@@ -115,8 +124,7 @@ class Sample:
             bound = min(float(np.exp(tilt * gaps) @ chances) for tilt in tilts)
         if not bound > 0:
             return False
-        surprise = -math.log(bound / chances.sum())
-        return self.trials * surprise <= MOST_SURPRISE
+        return self.trials * -math.log(bound / chances.sum()) <= MOST_SURPRISE
 
     def __repr__(self) -> str:
         return f"a mean of {self.mean:,.6g} ± {self.margin:,.2g} in {self.trials:,} trials"

@@ -2,7 +2,7 @@
 
 from analysis.report.checks import assert_agree
 from analysis.report.notebook import check_parameters, record
-from analysis.report.show import answer, attach, begin, contents, say, table
+from analysis.report.show import answer, attach, begin, contents, describe, say, table
 from analysis.report.sliders import sliders
 from analysis.report.words import by_sign, count, listing, moves, number, pct, plain
 
@@ -15,6 +15,7 @@ __all__ = [
     "check_parameters",
     "contents",
     "count",
+    "describe",
     "listing",
     "moves",
     "number",

@@ -1,31 +1,27 @@
-"""A finished figure: picture, alt text, data, and a digest that lets nbval see it change."""
+"""The package's own figures: matplotlib Figures with a heading, in the house style."""
 
-import base64
-import csv
 import io
-import re
 import textwrap
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import wraps
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cache, wraps
+from inspect import signature
 from pathlib import Path
 from typing import Any, ParamSpec
 
-import matplotlib.style
-import pandas as pd
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+import matplotlib
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from analysis.core.values import as_number
+from analysis import moved
 from analysis.report import fonts
-from analysis.report.figure_digest import digest_of
-from analysis.report.notebook import METADATA_KEY
+from analysis.report.picture import Picture, picture_of
+from analysis.report.show import describe
 
 WIDTH = 5.6  # inches; across a phone, a point of type is then about a pixel
 PAGE_WIDTH, PAGE_HEIGHT = 7.6, 10.0  # a printable figure fits both A4 and US Letter
-PIXELS_AN_INCH = 108  # as shown on a wide screen
 GREY = "#666666"
 
 Arguments = ParamSpec("Arguments")
@@ -33,112 +29,85 @@ Drawing = tuple[Figure, Any]
 """A figure, and its data in any form that pandas takes."""
 
 
-@dataclass(frozen=True)
-class Chart:
-    name: str
-    alt: str
-    digest: str
-    png: bytes
-    csv: str
-    pdf: bytes | None
-    inches: float = WIDTH
-    warning: str = ""  # depends on the machine's fonts, so it is kept from what nbval compares
+@cache
+def _pending_style() -> dict[str, Any]:
+    """The house style, until `use_house_style` makes it the session's own."""
+    sheet = Path(__file__).with_name("style.mplstyle")
+    return dict(matplotlib.rc_params_from_file(sheet, use_default_template=False))
+
+
+def _unless_changed(style: dict[str, Any]) -> dict[str, Any]:
+    """Without the settings that the reader has changed from matplotlib's defaults."""
+    now, default = matplotlib.rcParams, matplotlib.rcParamsDefault
+    return {key: value for key, value in style.items() if now[key] == default[key]}
+
+
+def use_house_style() -> None:
+    """Apply it to every figure from now on. Whatever the reader sets, before or after, wins."""
+    matplotlib.rcParams.update(_unless_changed(_pending_style()))
+    _pending_style().clear()
+
+
+def _house_style(**changes: Any) -> AbstractContextManager[None]:
+    as_text = {"text.parse_math": False}  # a card called $5 is no formula
+    return matplotlib.rc_context(_unless_changed(_pending_style()) | as_text | changes)
+
+
+class Chart(Figure):
+    """A matplotlib Figure. It also has the `png`, `csv`, `alt` and so on of its Picture."""
+
+    printable = False
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _house_style():  # ticks are made as late as this
+            super().draw(renderer)
+
+    def picture(self) -> Picture:
+        with _house_style():
+            shown = picture_of(self, crop=False)
+            return replace(shown, pdf=bound([self])) if self.printable else shown
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
-        stored = {"figure": self.name, "csv": self.csv}
-        if self.warning:
-            stored["warning"] = self.warning
-        if self.pdf:
-            stored["pdf"] = base64.b64encode(self.pdf).decode()
-        picture = {"image/png": base64.b64encode(self.png).decode()}
-        size = {"alt": self.alt, "width": round(self.inches * PIXELS_AN_INCH)}
-        return picture, {"image/png": size, METADATA_KEY: stored}
+        return self.picture()._repr_mimebundle_()
 
-    def __repr__(self) -> str:
-        """nbval skips pictures but compares this."""
-        return f"<Figure {self.name}: {self.alt} [{self.digest}]>"
+    def __getattr__(self, name: str) -> Any:
+        if name not in Picture.__annotations__:
+            raise AttributeError(f"A figure has no attribute {name!r}")
+        return getattr(self.picture(), name)
 
 
 def chart(
     shows: str, *, printable: bool = False
 ) -> Callable[[Callable[Arguments, Drawing]], Callable[Arguments, Chart]]:
-    """Draw in the house style and return a Chart named after the function.
+    """Make a function draw in the house style, and return its figure, named after the function.
 
     `shows` describes the picture; the alt text is that, the title and the subtitle.
     """
 
     def decorate(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, Chart]:
         @wraps(draw)
-        def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
-            inches = PAGE_WIDTH if printable else WIDTH
+        def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
+            paper = {"figure.figsize": (PAGE_WIDTH, PAGE_HEIGHT)} if printable else {}
+            with _house_style(**paper), fonts.quiet_about_missing_letters():
+                figure, data = draw(*args, **kwargs)
+            describe(figure, draw.__name__, shows, data)
+            figure.__class__ = Chart  # `draw` may have made its figure in any way
+            assert isinstance(figure, Chart)
+            figure.printable = printable
+            return figure
 
-            def attempt(style: dict[str, Any], warning: str) -> tuple[Chart, frozenset[str]]:
-                with _house_style(style | {"figure.figsize": (inches, PAGE_HEIGHT)}):
-                    figure, data = draw(*args, **kwargs)
-                    alt, csv, digest = _alt(figure, shows), _csv(data), digest_of(figure)
-                    if warning:
-                        _warn(figure, warning)
-                    png = _png(figure)
-                    pdf = _pdf(figure) if printable else None
-                made = Chart(draw.__name__, alt, digest, png, csv, pdf, inches, warning)
-                return made, fonts.lacking(figure)
-
-            made, lacking = attempt({}, "")
-            if lacking:
-                families, boxes = fonts.stand_ins(lacking)
-                # A PDF can embed any kind of font as outlines (type 3).
-                style = {"font.family": [fonts.HOUSE_FONT, *families], "pdf.fonttype": 3}
-                made, _ = attempt(style, fonts.what_to_install(boxes) if boxes else "")
-            return made
-
-        return finished
+        vars(drawn)["__signature__"] = signature(draw).replace(return_annotation=Chart)  # for help
+        return drawn
 
     return decorate
 
 
-@contextmanager
-def _house_style(changes: dict[str, Any]) -> Iterator[None]:
-    styles: list[Any] = ["default", str(Path(__file__).with_name("style.mplstyle")), changes]
-    with matplotlib.style.context(styles), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-        yield
-
-
-def _alt(figure: Figure, shows: str) -> str:
-    title, subtitle = (" ".join(text.get_text().split()) for text in figure.texts[:2])
-    return f"{title}. {shows}. {subtitle}."
-
-
-def _csv(data: Any) -> str:
-    frame = pd.DataFrame(data).astype(object)
-    return to_csv(list(frame.columns), frame.to_numpy().tolist())
-
-
-def _warn(figure: Figure, warning: str) -> None:
-    """Write in a strip added at the foot, which is seen wherever the picture goes."""
-    width, height = figure.get_size_inches()
-    figure.set_size_inches(width, height + 0.4)
-    kept = height / (height + 0.4)
-    for text in figure.texts:
-        text.set_y(1 - kept + kept * text.get_position()[1])
-    if engine := figure.get_layout_engine():
-        left, bottom, across, up = engine.get()["rect"]
-        area = (left, 1 - kept + kept * bottom, across, kept * up)
-        figure.set_layout_engine("constrained", rect=area)
-    figure.text(0.012, 0.07 / height, textwrap.fill(warning, 76), size=9, color="#B34700")
-
-
-def _png(figure: Figure) -> bytes:
-    """Lays out and draws in one pass, where savefig would draw twice."""
+def bound(pages: list[Figure]) -> bytes:
+    """A PDF of these pages."""
     out = io.BytesIO()
-    FigureCanvasAgg(figure).print_png(out, metadata={"Software": None})
-    return out.getvalue()
-
-
-def _pdf(figure: Figure) -> bytes:
-    out = io.BytesIO()
-    blank = dict.fromkeys(["Creator", "Producer", "CreationDate"])
-    figure.savefig(out, format="pdf", metadata=blank)
+    with PdfPages(out, metadata=dict.fromkeys(["Creator", "Producer", "CreationDate"])) as pdf:
+        for page in pages:
+            pdf.savefig(page)
     return out.getvalue()
 
 
@@ -171,23 +140,10 @@ def canvas(
     figure = Figure(figsize=(width, total))
     area = (0.005, footing / total, 0.99, 1 - (heading + footing) / total)
     figure.set_layout_engine("constrained", rect=area)
-    figure.text(0.012, 1 - 0.08 / total, title, size=11.5, weight="bold", va="top")
+    figure.suptitle(title, x=0.012, y=1 - 0.08 / total, ha="left")
     figure.text(0.012, 1 - title_height / total, subtitle, size=9, color=GREY, va="top")
     figure.text(0.988, 0.07 / total, caption, size=9, color=GREY, ha="right")
     return figure, figure.subplots(**grid)
 
 
-def to_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    """CSV with commas and decimal points, in which no text can pass for a formula."""
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerows([_inert(cell) for cell in row] for row in [header, *rows])
-    return out.getvalue()
-
-
-def _inert(cell: object) -> object:
-    if isinstance(cell, float):
-        return "" if cell != cell else f"{cell:.12g}"
-    if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and as_number(cell) is None:
-        return f"'{cell}"
-    return cell
+__getattr__ = moved.forwarder(__name__)

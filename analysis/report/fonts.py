@@ -6,6 +6,9 @@ Installed fonts are looked at only for a figure that needs more.
 
 import logging
 import unicodedata
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -56,6 +59,20 @@ def stand_ins(letters: frozenset[str]) -> tuple[list[str], frozenset[str]]:
         families.append(font_manager.FontProperties(fname=best).get_name())
         letters -= covers[best]
     return families, letters
+
+
+def for_letters(letters: frozenset[str]) -> tuple[list[str], str]:
+    """The font families to add for these letters, and what to install if some are still lacking."""
+    families, boxes = stand_ins(letters)
+    return families, what_to_install(boxes) if boxes else ""
+
+
+@contextmanager
+def quiet_about_missing_letters() -> Iterator[None]:
+    """matplotlib warns of each letter, where one sentence from `for_letters` is enough."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
 
 
 def _plainest_first(path: str) -> tuple[bool, bool, str]:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 from urllib.parse import quote
 
 from IPython.display import display, update_display
@@ -21,9 +22,15 @@ def say(*paragraphs: str) -> None:
 
 
 def begin() -> None:
-    """Open a notebook: hold a place for its short answer, and have DataFrames shown whole."""
-    import pandas as pd  # the `odds` command imports this module, and needs no pandas to start
+    """Open a notebook: hold a place for its short answer, and set how figures and tables look."""
+    # Imported late, so that the `odds` command and the solvers start without them.
+    import pandas as pd
 
+    from analysis.report.chart import use_house_style
+    from analysis.report.picture import watch_figures
+
+    use_house_style()
+    watch_figures()
     # nbval cannot compare the rows and columns that pandas would leave out.
     for limit in "max_rows", "max_columns", "max_colwidth":
         pd.set_option(f"display.{limit}", None)
@@ -44,6 +51,12 @@ def contents(*headings: str) -> str:
     # JupyterLab's name for a heading is its text with hyphens for spaces.
     links = [f"[{text}](#{quote(text.replace(' ', '-'), safe='?,:')})" for text in headings if text]
     return f"Below: {' · '.join(links)}" if links else ""
+
+
+def describe(figure: Any, name: str, shows: str, data: Any = None) -> None:
+    """Give a matplotlib figure its file name, a line on what it `shows`, and `data` for its CSV."""
+    figure.set_label(name)
+    vars(figure)[METADATA_KEY] = shows, data
 
 
 def attach(name: str, content: bytes, description: str, published_in: str = "") -> None:

@@ -4,10 +4,7 @@ Every word is measured before it is placed, so none overprints another. A grid t
 too tall for a page is cut into pieces, and what does not fit on one page goes on the next.
 """
 
-import hashlib
-import io
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,7 +16,6 @@ from IPython.display import display
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -27,7 +23,8 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
 
 from analysis.report import fonts
-from analysis.report.chart import PAGE_HEIGHT, PAGE_WIDTH, Chart, Drawing, chart, to_csv
+from analysis.report.chart import PAGE_HEIGHT, PAGE_WIDTH, bound
+from analysis.report.picture import to_csv
 from analysis.report.show import attach
 from studies.at_the_table.card import Content, Entry, Grid, Section, Shade, Steps, as_html
 
@@ -242,51 +239,31 @@ def as_pdf(card: Content) -> bytes:
         pages = [drawn(page) for page in lay_out(card)]
         lacking = fonts.lacking(pages[0])  # only the heading holds users' words
         if not lacking:
-            return _bound(pages)
-    families, boxes = fonts.stand_ins(lacking)
-    if boxes:
-        card = replace(card, blocks=[*card.blocks, fonts.what_to_install(boxes)])
+            return bound(pages)
+    families, warning = fonts.for_letters(lacking)
+    if warning:
+        card = replace(card, blocks=[*card.blocks, warning])
     with _set_in(families):
-        return _bound([drawn(page) for page in lay_out(card)])
+        return bound([drawn(page) for page in lay_out(card)])
 
 
 @contextmanager
 def _set_in(other_fonts: list[str]) -> Iterator[None]:
     styles: list[Any] = ["default", {"font.family": [fonts.HOUSE_FONT, *other_fonts]}]
-    with matplotlib.style.context(styles), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+    with matplotlib.style.context(styles), fonts.quiet_about_missing_letters():
         yield
-
-
-def _bound(pages: list[Figure]) -> bytes:
-    out = io.BytesIO()
-    with PdfPages(out, metadata=dict.fromkeys(["Creator", "Producer", "CreationDate"])) as pdf:
-        for page in pages:
-            pdf.savefig(page)
-    return out.getvalue()
-
-
-def as_chart(name: str, shows: str, card: Content, data: Any) -> Chart:
-    """A picture of the first page, which carries the whole PDF."""
-
-    def draw() -> Drawing:
-        first = lay_out(card)[0]
-        return drawn(first, min(first.filled, HEIGHT)), data
-
-    picture = chart(shows, printable=True)(draw)()
-    alt = f"{card.title}. {shows}. {card.subtitle}."
-    digest = hashlib.sha256(repr(card).encode()).hexdigest()[:12]
-    return replace(picture, name=name, alt=alt, digest=digest, pdf=as_pdf(card))
 
 
 Rows = Sequence[Mapping[str, object]]
 
 
-def show_card(name: str, card: Content, rows: Rows, about_rows: str) -> None:
+def show_card(
+    name: str, card: Content, rows: Rows, about_rows: str, published_in: str = ""
+) -> None:
     paragraphs = [block for block in card.blocks if isinstance(block, str)]
     gist = "\n".join([card.title, card.subtitle, *paragraphs])
     display({"text/html": as_html(card), "text/plain": gist}, raw=True)
-    attach(f"{name}.pdf", as_pdf(card), "The card, to print.")
+    attach(f"{name}.pdf", as_pdf(card), "The card, to print.", published_in)
     if rows:
         table = to_csv(list(rows[0]), [list(row.values()) for row in rows])
-        attach(f"{name}.csv", table.encode(), about_rows)
+        attach(f"{name}.csv", table.encode(), about_rows, published_in)

@@ -5,7 +5,7 @@ import pytest
 
 from analysis.core import files
 from analysis.core.errors import InputError
-from analysis.report.chart import to_csv
+from analysis.report.picture import to_csv
 
 
 @pytest.mark.parametrize(

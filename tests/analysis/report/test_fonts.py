@@ -50,7 +50,7 @@ def installed(monkeypatch):
 
 
 def test_a_font_is_asked_for_and_then_used(installed, saved, tmp_path):
-    without = one_bar(NAME)
+    without = one_bar(NAME).picture()
     assert "Noto Sans CJK" in without._repr_mimebundle_()[1]["tabletop_odds"]["warning"]
 
     installed.append(str(saved("broken.ttf", "not a font")))
@@ -60,7 +60,7 @@ def test_a_font_is_asked_for_and_then_used(installed, saved, tmp_path):
     assert drawn.warning == ""
     assert drawn.png == one_bar(NAME[::-1]).png  # two triangles, either way round
     assert drawn.png != one_bar("ab").png
-    assert repr(drawn) == repr(without)  # so nbval agrees, whatever the fonts
+    assert (drawn.alt, drawn.digest) == (without.alt, without.digest)  # so nbval agrees
 
 
 def test_other_figures_never_look_at_installed_fonts(monkeypatch):

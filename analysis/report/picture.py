@@ -1,0 +1,185 @@
+"""Any matplotlib figure as a notebook keeps it: a picture, alt text, its data, and a digest.
+
+nbval skips pictures, but it compares the digest of what was plotted, and so sees a figure change.
+"""
+
+import base64
+import csv
+import hashlib
+import io
+import math
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.core.getipython import get_ipython
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
+
+from analysis.core.values import as_number
+from analysis.report import fonts
+from analysis.report.notebook import METADATA_KEY
+
+PIXELS_AN_INCH = 108  # as shown on a wide screen
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    alt: str
+    digest: str
+    png: bytes
+    csv: str
+    pdf: bytes | None
+    inches: float
+    warning: str  # depends on the machine's fonts, so it is kept from what nbval compares
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
+        shown = {
+            "image/png": base64.b64encode(self.png).decode(),
+            "text/plain": f"<Figure {self.name}: {self.alt} [{self.digest}]>",
+        }
+        stored = {"figure": self.name, "csv": self.csv}
+        if self.warning:
+            stored["warning"] = self.warning
+        if self.pdf:
+            stored["pdf"] = base64.b64encode(self.pdf).decode()
+        size = {"alt": self.alt, "width": round(self.inches * PIXELS_AN_INCH)}
+        return shown, {"image/png": size, METADATA_KEY: stored}
+
+
+def watch_figures() -> None:
+    """Have this kernel show every matplotlib figure as a Picture."""
+    if (shell := get_ipython()) is None or shell.display_formatter is None:
+        return
+    formatter = shell.display_formatter
+    pyplot.draw_if_interactive()  # starts the inline backend, which would undo the lines below
+    formatter.formatters["image/png"].pop(Figure, None)
+    formatter.mimebundle_formatter.for_type(Figure, _shown)
+
+
+def _shown(figure: Figure) -> Any:
+    shows_itself: Any = figure if hasattr(figure, "_repr_mimebundle_") else picture_of(figure)
+    return shows_itself._repr_mimebundle_()
+
+
+def picture_of(figure: Figure, *, crop: bool = True) -> Picture:
+    """The figure as it stands now, with what `describe` said of it. `crop` fits the margins."""
+    shows, data = vars(figure).get(METADATA_KEY, ("", None))
+    name = re.sub(r"[^\w-]+", "_", str(figure.get_label()))[:80] or "figure"
+    digest = digest_of(figure)
+    with fonts.quiet_about_missing_letters():
+        png, warning = _png(figure, crop), ""
+        if lacking := fonts.lacking(figure):
+            families, warning = fonts.for_letters(lacking)
+            for text in figure.findobj(Text):
+                text.set_fontfamily([*text.get_fontfamily(), *families])
+            png = _png_with_warning(figure, warning) if warning else _png(figure, crop)
+    inches = int.from_bytes(png[16:20]) / figure.dpi  # a PNG gives its width there
+    return Picture(name, _alt(figure, shows), digest, png, _csv(data), None, inches, warning)
+
+
+def _png(figure: Figure, crop: bool) -> bytes:
+    out = io.BytesIO()
+    unsigned = {"Software": None}
+    if crop:
+        figure.savefig(out, format="png", dpi="figure", bbox_inches="tight", metadata=unsigned)
+    else:  # lays out and draws in one pass, where savefig draws twice
+        FigureCanvasAgg(figure).print_png(out, metadata=unsigned)
+    return out.getvalue()
+
+
+def _png_with_warning(figure: Figure, warning: str) -> bytes:
+    """Written below the figure, where it is seen wherever the picture goes."""
+    note = figure.text(0.012, 0, textwrap.fill(warning, 76), size=9, color="#B34700", va="top")
+    png = _png(figure, crop=True)
+    note.remove()
+    return png
+
+
+def _alt(figure: Figure, shows: str) -> str:
+    """The title, what the picture shows, and the subtitle."""
+    headings = [text.get_text() for text in figure.texts]
+    headings += [title for axes in figure.axes for title in _titles(axes)]
+    title, subtitle, *_ = [*filter(None, headings), "", ""]
+    labels = [label for axes in figure.axes[:1] for label in (axes.get_ylabel(), axes.get_xlabel())]
+    parts = title, shows or " by ".join(filter(None, labels)) or "A chart", subtitle
+    return " ".join(f"{' '.join(part.split())}." for part in parts if part)
+
+
+def _titles(axes: Axes) -> list[str]:
+    return [axes.get_title("left"), axes.get_title("center"), axes.get_title("right")]
+
+
+def digest_of(figure: Figure) -> str:
+    """Of the words and numbers drawn, and of nothing that depends on fonts or layout."""
+    plotted: list[object] = [text.get_text() for text in figure.texts]
+    for axes in figure.axes:
+        if axes.get_label() != "<colorbar>":
+            plotted += [*_words(axes), *map(_rounded, _numbers(axes))]
+    return hashlib.sha256(repr(plotted).encode()).hexdigest()[:12]
+
+
+def _words(axes: Axes) -> Iterator[str]:
+    yield from (*_titles(axes), axes.get_xlabel(), axes.get_ylabel())
+    yield from (text.get_text() for text in axes.texts)
+    if legend := axes.get_legend():
+        yield from (text.get_text() for text in legend.texts)
+    for axis in axes.xaxis, axes.yaxis:
+        if isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+            yield from axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))
+
+
+def _numbers(axes: Axes) -> Iterator[Any]:
+    yield from (line.get_xydata() for line in axes.lines)
+    yield from (image.get_array() for image in axes.images)
+    for patch in axes.patches:
+        yield patch.get_bbox().bounds if isinstance(patch, Rectangle) else patch.get_path().vertices
+    for marks in axes.collections:
+        if isinstance(marks, QuadMesh):
+            yield marks.get_array()
+        elif isinstance(marks, PathCollection):
+            yield marks.get_offsets()
+        else:
+            yield from (path.vertices for path in marks.get_paths())
+
+
+def _rounded(values: Any) -> list[float]:
+    """To about seven decimals. The factor of pi keeps round numbers off the rounding edges."""
+    filled: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
+    return (np.round(filled * math.pi * 1e6) + 0.0).tolist()
+
+
+def _csv(data: Any) -> str:
+    if data is None:
+        return ""
+    frame = pd.DataFrame(data)
+    frame = frame.reset_index(drop=not any(frame.index.names)).astype(object)
+    return to_csv(list(frame.columns), frame.to_numpy().tolist())
+
+
+def to_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    """CSV with commas and decimal points, in which no text can pass for a formula."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerows([_inert(cell) for cell in row] for row in [header, *rows])
+    return out.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, float):
+        return "" if cell != cell else f"{cell:.12g}"
+    if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and as_number(cell) is None:
+        return f"'{cell}"
+    return cell
