@@ -112,7 +112,7 @@ class Rules(DiceSet):
     @cached_property
     def throwing(self) -> "Rules":
         """Only the settings that decide a throw, so that what follows from them is cached once."""
-        names = [*DiceSet.model_fields, "extra_dice", "score"]
+        names = [*DiceSet.model_fields, "extra_dice", "add_to_triples", "score"]
         return Rules(**{name: getattr(self, name) for name in names})
 
     def combinations(self) -> dict[Throw, int]:

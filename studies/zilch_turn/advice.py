@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from analysis.zilch.rolls import Roll, as_roll, pool_after
+from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import Keep, legal_keeps
+from studies.zilch_turn.open_sets import Kept, number_after, read_open_sets
 from studies.zilch_turn.solve import Turn, solve_turn
 
 Value = Callable[[int, int], float]
@@ -40,28 +41,35 @@ class Choice:
 
 
 def advise(
-    turn: Turn, roll: Iterable[Any] | str, turn_points: int = 0, me: int | None = None
+    turn: Turn,
+    roll: Iterable[Any] | str,
+    turn_points: int = 0,
+    me: int | None = None,
+    kept: Kept = (),
 ) -> list[Choice]:
     """Every sensible choice, best first, by the points that the turn is then worth.
 
     A bank that wins the game comes before any. `turn_points` is what the turn held before this
     roll. `me` is your banked score: given that, an opening counts too. A zilch leaves no choice.
+    Under `add_to_triples`, `kept` gives the dice of the open sets, as in "444".
     """
     rules = turn.rules
     if me is not None and (least := int(rules.least_bank(me))) > rules.min_bank:
         turn = solve_turn(rules.changed(min_bank=least), zilch_cost=turn.zilch_cost)
-    names = list(rules.pools)
 
     def value(total: int, pool: int) -> float:
-        return turn.roll_value(names[pool], total) if pool else total
+        return turn.pool_value(pool, total) if pool else total
 
-    return ranked(rules, as_roll(rules, roll), turn_points, me, value)
+    return ranked(rules, as_roll(rules, roll), turn_points, me, value, kept)
 
 
-def ranked(rules: Rules, roll: Roll, held: int, me: int | None, value: Value) -> list[Choice]:
+def ranked(
+    rules: Rules, roll: Roll, held: int, me: int | None, value: Value, kept: Kept = ()
+) -> list[Choice]:
     """The best way to bank, and the best way to roll on with each pool; the best of them first."""
     rules.steps(held, "turn_points")
-    offered, legal = legal_keeps(rules, roll), []
+    opened = read_open_sets(rules, kept, len(roll))
+    offered, legal = legal_keeps(rules, roll, opened), []
     for keep in offered:
         total = held + keep.points
         if rules.may_bank(keep.left, total, 1 if me is None else me):
@@ -69,7 +77,7 @@ def ranked(rules: Rules, roll: Roll, held: int, me: int | None, value: Value) ->
             wins = reaches and rules.ending == "first"
             legal.append((0, Choice(keep, True, total, value(total, 0), 0.0, reaches, wins)))
     for keep in offered:
-        total, pool = held + keep.points, rules.pools[pool_after(rules, roll, keep.faces)]
+        total, pool = held + keep.points, number_after(rules, roll, keep.faces, opened)
         legal.append((pool, Choice(keep, False, total, value(total, pool), 0.0)))
 
     # The sort is stable, so ties go to banking, and then to more points.

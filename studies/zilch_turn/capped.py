@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from analysis.core.estimate import Floats
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import check_can_bank, check_steps
-from studies.zilch_turn.policy import Position, best_choice
+from studies.zilch_turn.open_sets import Kept, pool_number
+from studies.zilch_turn.policy import Position, batched, best_choice
 from studies.zilch_turn.pool_table import pools
 
 
@@ -27,11 +28,12 @@ class CappedTurn:
     def points_up_to_target(self) -> float:
         return float(self._rolling[0, -1])
 
-    def roll_value(self, dice: int | Iterable[str], total: int) -> float:
+    def roll_value(self, dice: int | Iterable[str], total: int, kept: Kept = ()) -> float:
         """The worth of rolling `dice` with `total` at stake, as in `Turn.roll_value`."""
         row = min(self.rules.steps(total, "turn_points"), len(self._rolling) - 1)
-        return float(self._rolling[row, self.rules.pools[self.rules.pool(dice)]])
+        return float(self._rolling[row, pool_number(self.rules, dice, kept)])
 
+    @batched
     def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
         """Best play. Between equal choices it takes more points, and banks."""
         totals = position.total + position.points
@@ -51,6 +53,6 @@ def capped_prizes(rules: Rules) -> Floats:
 
 
 def solve_capped_turn(rules: Rules) -> CappedTurn:
-    """Solve one turn for points up to the target, with `min_bank` but no opening or penalty."""
+    """Solve a fresh turn for points up to the target, with `min_bank` but no opening or penalty."""
     check_can_bank(rules)
     return CappedTurn(rules, pools(rules).play_for(capped_prizes(rules)))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from studies.zilch_turn.outcome import follow, positions
-from studies.zilch_turn.policy import Position, decide
+from studies.zilch_turn.policy import Position, batched, decide
 from studies.zilch_turn.pool_table import pools
 from studies.zilch_turn.solve import Turn
 
@@ -28,6 +28,7 @@ class Card:
     bank_at: list[int | None]
     bonus: list[int]
 
+    @batched
     def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
         bank_at = np.array([math.inf if at is None else at for at in self.bank_at])
         banks = position.total + position.points >= bank_at[position.left - 1]
@@ -48,13 +49,13 @@ def strategy_card(turn: Turn) -> Card:
     def worth(bonus: Integers) -> float:
         """The mean result of following the card for one decision, and best play after it."""
         card = Card(turn.bank_at, bonus.tolist())
-        points, left, banks = decide(rules, card.policy, position)
+        points, pool, banks = decide(rules, card.policy, position)
         totals = position.total + points
-        return float(np.where(banks, totals, turn.roll_values(left, totals)) @ weight)
+        return float(np.where(banks, totals, turn.roll_values(pool, totals)) @ weight)
 
     # Start from what the dice are truly worth early in a turn, then nudge while that helps.
     grain, early = _grain(turn), round(max(0, turn.expected_points) / 4)
-    true = turn.roll_values(np.arange(1, rules.dice + 1), np.array(early)) - early
+    true = turn.roll_values(np.flatnonzero(pools(rules).menus.plain)[1:], np.array(early)) - early
     bonus = np.round(true / grain).astype(np.int64) * grain
     nudges = np.vstack([np.eye(rules.dice, dtype=int), np.tri(rules.dice, dtype=int)[1:]])
     best, improved = worth(bonus), True

@@ -6,7 +6,8 @@ points and the pool of dice to roll next, and thousands of throws share a few hu
 A throw's *live* dice are those whose face is in some keep. The rest add nothing to its menu but
 themselves, so throws are taken together that differ only there.
 
-Here a handful of dice is one integer, whose digits count each kind, so that handfuls add up.
+Here a handful of dice is one integer, whose digits count each kind, so that handfuls add up. A
+further digit, above those, says which sets are open.
 """
 
 from collections import Counter
@@ -19,7 +20,8 @@ from typing import Any
 from analysis.core.distribution import Throw, tally
 from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import scorer
+from analysis.zilch.scoring import opened_after, scorer
+from studies.zilch_turn.open_sets import open_sets, pool_numbers
 
 Option = tuple[int, int]
 """Points, in units, and the number of the pool that they lead to."""
@@ -30,8 +32,8 @@ Menu = tuple[int, tuple[Option, ...]]
 Chances = Mapping[str, Mapping[int, Any]]
 """For each kind of die, the chance of whatever it can count as: a number, or an array of them."""
 
-_Keeps = dict[int, int]
-"""Points, by a number whose digits say how many dice are kept from each run of equal values."""
+_Keeps = dict[int, tuple[int, int]]
+"""Points and the digit of the sets then open, by how many are kept from each run of values."""
 
 _DIGIT = 32  # above twice the most dice, so that the sum of two handfuls never carries
 
@@ -47,9 +49,11 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
     A menu has `every_keep`, or only the best keep for each pool that it can lead to.
     """
     dealer = _Dealer(rules, chances)
-    next_pool = dealer.number | {0: len(rules.pools) - 1}  # with no dice left, hot dice
+    next_pool = dealer.number | dict.fromkeys(dealer.sets.values(), len(dealer.number) - 1)  # hot
     found: dict[Menu, Any] = {}
-    for live, keeps, dead_parts in _throws(rules, chances):
+    sets_of = dealer.sets
+    throws = (part for opened in sets_of for part in _throws(rules, chances, opened, sets_of))
+    for sets, live, keeps, dead_parts in throws:
         dead = dealer.showing_any_of(tuple(dead_parts))
         for runs, live_weight in dealer.showing(live):
             offers, live_dice = dealer.offers(runs, keeps, every_keep), sum(runs)
@@ -59,19 +63,21 @@ def menus(rules: Rules, chances: Chances, every_keep: bool) -> dict[Menu, Any]:
                     continue
                 options = [(points, next_pool[left + dead_dice]) for left, points in offers]
                 options.sort(reverse=True)
-                menu = dealer.number[thrown], tuple(options)
+                menu = dealer.number[thrown + sets], tuple(options)
                 chance = live_weight * dead_weight * dealer.orders[thrown]
                 found[menu] = found.get(menu, 0) + chance
     dealer.forget()
     return {menu: found[menu] for menu in sorted(found, key=lambda menu: menu[0])}
 
 
-def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, _Keeps, list[Throw]]]:
-    """Each live part of a throw, its keeps, and what any other dice may show."""
+def _throws(
+    rules: Rules, chances: Chances, opened: Throw, sets: Mapping[Throw, int]
+) -> Iterator[tuple[int, Throw, _Keeps, list[Throw]]]:
+    """The digit of `opened`, each live part of a throw, its keeps, and what the rest may show."""
     values = sorted({value for die in chances.values() for value in die})
-    score = scorer(rules)
+    score = scorer(rules, opened)
     dead_parts: dict[Throw, list[Throw]] = {}
-    for size in range(1, rules.dice + 1):
+    for size in range(1, rules.dice - len(opened) + 1):
         for throw in combinations_with_replacement(values, size):
             in_a_keep = score.live_values(throw)
             live = tuple([value for value in throw if value in in_a_keep])
@@ -79,9 +85,11 @@ def _throws(rules: Rules, chances: Chances) -> Iterator[tuple[Throw, _Keeps, lis
             dead_parts.setdefault(live, []).append(dead)
     for live, rests in dead_parts.items():
         digit = {value: _DIGIT**place for place, value in enumerate(sorted(set(live))[::-1])}
-        scores = score.scores(live).items()
-        keeps = {sum(map(digit.__getitem__, part)): points // rules.unit for part, points in scores}
-        yield live, keeps, rests
+        keeps = {}
+        for part, points in score.scores(live).items():
+            then_open = sets.get(opened_after(rules, opened, part), 0)  # none, if no die is left
+            keeps[sum(map(digit.__getitem__, part))] = points // rules.unit, then_open
+        yield sets[opened], live, keeps, rests
 
 
 class _Dealer:
@@ -95,7 +103,13 @@ class _Dealer:
         digit = {name: _DIGIT**place for place, name in enumerate(rules.kinds)}
         self._pools = {sum(digit[name] for name in pool): pool for pool in rules.pools}
         self._chances = chances
-        self.number = {dice: rules.pools[pool] for dice, pool in self._pools.items()}
+        self.sets = {
+            opened: at * _DIGIT ** len(digit) for at, opened in enumerate(open_sets(rules))
+        }
+        self.number = {
+            sum(digit[name] for name in pool) + self.sets[opened]: number
+            for (pool, opened), number in pool_numbers(rules).items()
+        }
         self.orders = {
             dice: prod(map(factorial, Counter(pool).values())) for dice, pool in self._pools.items()
         }
@@ -161,7 +175,9 @@ class _Dealer:
     def offers(
         self, runs: tuple[int, ...], keeps: _Keeps, every_keep: bool
     ) -> Collection[tuple[int, int]]:
-        """The live dice that each keep leaves, and its points."""
+        """The live dice that each keep leaves, with the digit of its open sets, and its points."""
         splits = self._splits_uncached(runs)  # only the beginnings of runs come up again
-        found = [(left, keeps[digits]) for digits, left in splits if digits in keeps]
+        found = [
+            (left + keep[1], keep[0]) for digits, left in splits if (keep := keeps.get(digits))
+        ]
         return set(found) if every_keep else dict(sorted(found)).items()  # the last is the best

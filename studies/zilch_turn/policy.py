@@ -1,14 +1,17 @@
 """A way of playing a turn, and what the rules make of its wishes."""
 
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.errors import InputError
+from analysis.core.errors import InputError, quoted
 from analysis.core.estimate import Floats, Integers
+from analysis.zilch.dice import MAX_DICE
 from analysis.zilch.rules import Rules
 
 TIE = 1e-9  # in units of score: choices closer than this are equally good
@@ -25,7 +28,7 @@ class Position:
     left: Integers  # [keep, throw]: how many dice to roll next
     total: Integers  # [throw]: the turn's points before this throw
     game: Integers  # [throw]: which of several games played side by side it belongs to
-    pool: Any = None  # [keep, throw]: which dice those are, numbered as in `Rules.pools`
+    pool: Any = None  # [keep, throw]: which dice those are, numbered by `pool_numbers`
 
     def __post_init__(self) -> None:
         if self.pool is None:  # with identical dice, pool n is n dice
@@ -35,8 +38,23 @@ class Position:
 Policy = Callable[[Position], tuple[ArrayLike, ArrayLike]]
 """Returns which keep to take and whether to bank: one answer for all throws, or one for each.
 
-A policy that cannot take arrays, such as one with a plain `if`, is asked one throw at a time.
+Its answer to a throw is the one that it gives to that throw alone. It is asked about many at once
+only to save time, and one at a time if it cannot take arrays or then answers otherwise.
 """
+
+P = TypeVar("P", bound=Callable[..., Any])
+_SPOT_CHECKS = 8  # throws of each batch that are also asked about alone
+_MISUSE = ValueError, TypeError, IndexError  # as numpy raises when an array is used as one number
+_MUST_RETURN = (
+    "A policy must return the number of a keep that the throw offers, counting from 0, "
+    "and whether to bank."
+)
+
+
+def batched(policy: P) -> P:
+    """Vouch for a policy that takes any throws together, unmoved by the repeats of `padded`."""
+    policy.batched = True  # type: ignore[attr-defined]
+    return policy
 
 
 def padded(starts: Integers, lengths: Integers, width: int) -> Integers:
@@ -45,20 +63,64 @@ def padded(starts: Integers, lengths: Integers, width: int) -> Integers:
     return starts + keep * (keep < lengths)
 
 
-def _ask(policy: Policy, position: Position) -> tuple[ArrayLike, ArrayLike]:
-    try:
+def ask(policy: Policy, position: Position) -> tuple[ArrayLike, ArrayLike]:
+    """Each throw's keep, and the wish to bank. The policy sees no keep that does not exist."""
+    if getattr(policy, "batched", False):
         return policy(position)
-    except (ValueError, TypeError):  # as numpy raises when an array is used as one number
-        pass
     repeats = (position.points == position.points[0]) & (position.pool == position.pool[0])
     counts = 1 + (~repeats).sum(axis=0)
-    points, left, pool = position.points.T, position.left.T, position.pool.T
-    throws = zip(counts.tolist(), position.total.tolist(), position.game.tolist(), strict=True)
-    answers: list[tuple[Any, Any]] = [
-        policy(Position(points[at, :count], left[at, :count], total, game, pool[at, :count]))
-        for at, (count, total, game) in enumerate(throws)
-    ]
-    return [int(keep) for keep, _ in answers], [bool(bank) for _, bank in answers]
+    answers, most = np.empty((2, len(counts)), dtype=np.int64), max(len(repeats), MAX_DICE)
+    for count in np.flatnonzero(np.bincount(counts)):
+        throws, overreached = np.flatnonzero(counts == count), False
+        try:
+            keep, bank = _ask_alike(policy, _part(position, np.s_[:count, throws]))
+        except IndexError:
+            rows, overreached = padded(np.array(0), count, most), True
+            keep, bank = _ask_alike(policy, _part(position, (rows, throws)))
+        if np.abs(keep).max() >= most:
+            raise InputError(_MUST_RETURN)
+        offered = (-count <= keep) & (keep < count)
+        if overreached or not offered.all():
+            warnings.warn("A policy used a keep that a throw lacks, and got keep 0.", stacklevel=1)
+        answers[:, throws] = keep % count * offered, bank
+    return answers[0], answers[1].astype(bool)
+
+
+def _part(whole: Position, place: tuple[Any, Any]) -> Position:
+    """Some keeps, of some throws."""
+    total, game = whole.total[place[1]], whole.game[place[1]]
+    return Position(whole.points[place], whole.left[place], total, game, whole.pool[place])
+
+
+def _ask_alike(policy: Policy, position: Position) -> Integers:
+    """[2, throw]: the answers to throws that offer equally many keeps."""
+
+    def alone(at: int) -> Integers:
+        try:
+            answer = policy(_part(position, np.s_[:, at]))
+        except _MISUSE:  # some take only arrays
+            answer = policy(_part(position, np.s_[:, at : at + 1]))
+        return _read(answer, 1)[:, 0]
+
+    throws = len(position.total)
+    with suppress(*_MISUSE):
+        together = _read(policy(position), throws)
+        # A sum or a maximum that runs across the throws by mistake shows best at their extremes.
+        order = np.argsort(position.total + position.points[0])
+        spots = set(order[np.linspace(0, throws - 1, _SPOT_CHECKS).astype(int)].tolist())
+        if all((alone(at) == together[:, at]).all() for at in spots):
+            return together
+    return np.array([alone(at) for at in range(throws)]).T
+
+
+def _read(answer: Any, throws: int) -> Integers:
+    read = np.empty((2, throws), dtype=np.int64)
+    try:
+        keep, bank = answer
+        read[0], read[1] = keep, np.asarray(bank, dtype=bool)
+    except (ValueError, TypeError):
+        raise InputError(f"{_MUST_RETURN} This one returned {quoted(answer)}.") from None
+    return read
 
 
 def decide(
@@ -68,15 +130,9 @@ def decide(
 
     A player who would like to bank but may not rolls on.
     """
-    keep, wish = _ask(policy, position)
+    keep, wish = ask(policy, position)
     chosen = np.asarray(keep), np.arange(len(position.total))
-    try:
-        points = position.points[chosen]
-    except IndexError:
-        raise InputError(
-            "A policy must return the number of a keep that the throw offers, counting from 0, "
-            "and whether to bank."
-        ) from None
+    points = position.points[chosen]
     allowed = rules.may_bank(position.left[chosen], position.total + points, score)
     return points, position.pool[chosen], np.asarray(wish, dtype=bool) & allowed
 

@@ -1,6 +1,6 @@
 """The table that every solver reads, and the one step back through a turn that they all take.
 
-A turn's state is its total and the *pool* of dice to roll. Pools are numbered as in `Rules.pools`:
+A turn's state is its total and the *pool* of dice to roll. Pools are numbered by `pool_numbers`:
 0 has no dice, and its column is free for other uses; the last is the whole set. Points here are
 in the rules' units.
 """
@@ -17,6 +17,7 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.menus import Chances, menus, value_chances
+from studies.zilch_turn.open_sets import pool_numbers
 from studies.zilch_turn.policy import padded
 
 _SMALL = 2_000  # menus; past this, padding and dense matrices cost more than they save
@@ -45,20 +46,26 @@ class Menus:
             )
         chance = np.array(list(scoring.values()))
         never = np.zeros(chance.shape[1:])
-        zilch = np.array([found.get((pool, ()), never) for pool in rules.pools.values()])
+        numbers = pool_numbers(rules)
+        zilch = np.array([found.get((pool, ()), never) for pool in numbers.values()])
 
         lengths = np.array([len(options) for _, options in scoring])
         every_option = chain.from_iterable(options for _, options in scoring)
         flat = np.fromiter(chain.from_iterable(every_option), np.int64).reshape(-1, 2)
         points, leads_to = flat.T[:, padded(np.cumsum(lengths) - lengths, lengths, lengths.max())]
         thrown = np.array([pool for pool, _ in scoring])
-        size = np.array([len(pool) for pool in rules.pools])
+        size = np.array([len(pool) for pool, _ in numbers])
         return cls(points, leads_to, lengths, thrown, chance, zilch, size)
 
     @property
     def whole_set(self) -> int:
         """The pool that starts a turn, and that hot dice bring back."""
         return len(self.size) - 1
+
+    @property
+    def plain(self) -> NDArray[np.bool_]:
+        """[pool]: whether it has no open set. Such pools come in order of size."""
+        return self.size == np.maximum.accumulate(self.size)
 
     @cached_property
     def longest(self) -> int:

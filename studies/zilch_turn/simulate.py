@@ -8,12 +8,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from analysis.core.distribution import Throw
 from analysis.core.estimate import Integers, Sample, Seed, sample
-from analysis.zilch.exact import throw_chances
 from analysis.zilch.rolling import Cup
-from analysis.zilch.rolls import Roll, pool_after
+from analysis.zilch.rolls import Roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import legal_keeps
+from studies.zilch_turn.open_sets import number_after, open_sets, pool_numbers
 from studies.zilch_turn.policy import Policy, Position, decide, padded
 
 
@@ -21,27 +22,35 @@ class _Referee:
     """Says what each rolled throw offers, and remembers it for the next time that it falls."""
 
     def __init__(self, rules: Rules, every_keep: bool) -> None:
-        self.cup = Cup(rules)
         self._rules, self._every_keep = rules, every_keep
+        self._cup, self._pools, self._sets = Cup(rules), list(pool_numbers(rules)), open_sets(rules)
+        self.dice = np.array([rules.pools[dice] for dice, _ in self._pools])  # as in `Rules.pools`
+        self._open = np.array([self._sets.index(opened) for _, opened in self._pools])
         self._offers = array("q")  # the points, dice left and pool of every offer met so far
         self._look_up = cache(self._enter)
-        self._width = 1
-        if not rules.mixed:  # a policy can count on as many keeps as the richest throw has
-            rolls = [roll for n in range(rules.dice) for roll in throw_chances(rules, n + 1)]
-            self._width = max(len(self._offered(roll)) for roll in rolls)
 
-    def _offered(self, roll: Roll) -> list[tuple[int, int, int]]:
-        rules = self._rules
+    def roll(self, pools: Integers, rng: np.random.Generator) -> Integers:
+        """Throw each of `pools`. A code says how the dice fell, and which sets were open."""
+        codes, dice = np.zeros_like(pools), self.dice[pools]
+        names = list(self._rules.pools)
+        for number, times in enumerate(np.bincount(dice).tolist()):
+            if times:
+                codes[dice == number] = self._cup.roll(names[number], times, rng)
+        return codes * len(self._sets) + self._open[pools] if len(self._sets) > 1 else codes
+
+    def _offered(self, roll: Roll, opened: Throw) -> list[tuple[int, int, int]]:
         found: dict[object, tuple[int, int, int]] = {}
-        for keep in legal_keeps(rules, roll):  # most points first
-            pool = rules.pools[pool_after(rules, roll, keep.faces)] if rules.mixed else keep.left
+        for keep in legal_keeps(self._rules, roll, opened):  # most points first
+            pool = number_after(self._rules, roll, keep.faces, opened)
             offer = keep.points, keep.left, pool
             found.setdefault(offer if self._every_keep else pool, offer)
         return sorted(found.values(), key=lambda offer: (-offer[0], -offer[2]))
 
     def _enter(self, code: int) -> tuple[int, int]:
         """Where a throw's offers start, and how many there are."""
-        start, offered = len(self._offers) // 3, self._offered(self.cup.read(code))
+        thrown, sets = divmod(code, len(self._sets))
+        offered = self._offered(self._cup.read(thrown), self._sets[sets])
+        start = len(self._offers) // 3
         for offer in offered:
             self._offers.extend(offer)
         return start, len(offered)
@@ -51,7 +60,7 @@ class _Referee:
         distinct, which = np.unique(codes, return_inverse=True)
         starts, counts = np.array([self._look_up(code) for code in distinct.tolist()])[which].T
         scored = counts > 0
-        places = padded(starts[scored], counts[scored], max(self._width, counts.max()))
+        places = padded(starts[scored], counts[scored], max(1, counts.max()))
         offers = np.frombuffer(self._offers, dtype=np.int64)
         points, left, pool = (offers[3 * places + field] for field in range(3))
         return Position(points, left, total[scored], game[scored], pool)
@@ -63,29 +72,43 @@ _referee = lru_cache(maxsize=8)(_Referee)
 def play_turns(
     rules: Rules, policy: Policy, scores: Integers, every_keep: bool, rng: np.random.Generator
 ) -> Integers:
-    """The points banked in one turn by a player on each of `scores`; 0 for a zilch."""
-    referee, pools = _referee(rules.throwing, every_keep), list(rules.pools)
-    banked, game = np.zeros_like(scores), np.arange(len(scores))
-    total, pool = np.zeros_like(scores), np.full_like(scores, len(pools) - 1)
+    """The points banked in one fresh turn by a player on each of `scores`; 0 for a zilch."""
+    fresh = np.zeros_like(scores), np.full_like(scores, len(rules.pools) - 1)
+    return play_from(rules, policy, scores, every_keep, rng, *fresh)[0]
+
+
+def play_from(
+    rules: Rules,
+    policy: Policy,
+    scores: Integers,
+    every_keep: bool,
+    rng: np.random.Generator,
+    total: Integers,
+    dice: Integers,
+) -> tuple[Integers, Integers]:
+    """Turns that start by rolling `dice` with `total` at stake: their banks, and the dice left.
+
+    Dice are numbered as in `Rules.pools`. A zilch banks 0 and leaves none.
+    """
+    referee = _referee(rules.throwing, every_keep)
+    banked, left, game = np.zeros_like(scores), np.zeros_like(scores), np.arange(len(scores))
+    pool = np.array([pool_numbers(rules)[names, ()] for names in rules.pools])[dice]
     while len(game):
-        codes = np.zeros_like(game)
-        for number, times in enumerate(np.bincount(pool).tolist()):
-            if times:
-                codes[pool == number] = referee.cup.roll(pools[number], times, rng)
-        position = referee.position(codes, total, game)
+        position = referee.position(referee.roll(pool, rng), total, game)
         if not len(position.game):
             break
         points, pool, banks = decide(rules, policy, position, scores[position.game])
         game, total = position.game, position.total + points
-        banked[game[banks]] = total[banks]
-        game, total, pool = game[~banks], total[~banks], pool[~banks]
-    return banked
+        ended, going = game[banks], ~banks
+        banked[ended], left[ended] = total[banks], pool[banks]
+        game, total, pool = game[going], total[going], pool[going]
+    return banked, referee.dice[left]
 
 
 def simulate_turns(
     rules: Rules, policy: Policy, turns: int, seed: Seed, *, every_keep: bool = False
 ) -> Sample:
-    """Play `turns` turns, with no opening to make, and tally the points banked."""
+    """Play `turns` fresh turns, with no opening to make, and tally the points banked."""
     rng = np.random.default_rng(seed)
 
     def play(size: int) -> Integers:

@@ -5,20 +5,24 @@ the total in hand, which keeps its precision however large the total.
 """
 
 import math
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.core.effort import progress
+from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.dice import Pool
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import horizon, is_long
+from studies.zilch_turn.open_sets import Kept, pool_number
 from studies.zilch_turn.outcome import Outcome, evaluate
-from studies.zilch_turn.policy import TIE, Position, best_choice
+from studies.zilch_turn.policy import TIE, Position, batched, best_choice
 from studies.zilch_turn.pool_table import pools
 
 
@@ -64,38 +68,53 @@ class Turn:
     def bank_at(self) -> list[int | None]:
         """For 1, 2, … dice to roll, the least total at which to bank; None for never.
 
-        With a mixed set, that is the least at which to bank whichever dice they are.
+        With a mixed set, that is the least at which to bank whichever dice they are. It is for
+        dice with no set open: `bank_from` has the others.
         """
-        by_size: dict[int, list[int | None]] = {}
-        for pool, total in self.bank_at_by_pool.items():
-            by_size.setdefault(len(pool), []).append(total)
-        return [
-            None if None in totals else max(filter(None, totals), default=0)
-            for totals in by_size.values()
-        ]
+        return _by_size(self.bank_at_by_pool)
 
     @cached_property
     def bank_at_by_pool(self) -> dict[Pool, int | None]:
         """`bank_at` for each choice of dice from the set."""
-        return {pool: self._threshold(number) for pool, number in self.rules.pools.items() if pool}
+        return {pool: self.bank_from(pool) for pool in self.rules.pools if pool}
 
-    def roll_value(self, dice: int | Iterable[str], total: int) -> float:
+    @cached_property
+    def take_over_at(self) -> list[int | None] | None:
+        """For 1, 2, … dice, the least total at which taking them is worth a fresh turn.
+
+        That counts points, and ignores what your own bank leaves to the next player. With a mixed
+        set it holds whichever dice they are. Without `take_over` there is no list.
+        """
+        return _by_size(self.take_over_at_by_pool) if self.rules.take_over else None
+
+    @cached_property
+    def take_over_at_by_pool(self) -> dict[Pool, int | None]:
+        """`take_over_at` for each choice of dice from the set; None for never."""
+        pools = self.rules.pools if self.rules.take_over else ()
+        return {pool: self._take_over_from(pool) for pool in pools if pool}
+
+    def roll_value(self, dice: int | Iterable[str], total: int, kept: Kept = ()) -> float:
         """The worth of rolling `dice` with `total` at stake, and playing on perfectly.
 
         `dice` is a number of dice. Of a mixed set it means the first so many, or lists their names.
+        Under `add_to_triples`, `kept` gives the dice of the open sets.
         """
-        pool = self.rules.pools[self.rules.pool(dice)]
+        return self.pool_value(pool_number(self.rules, dice, kept), total)
+
+    def pool_value(self, pool: int, total: int) -> float:
+        """`roll_value`, by the number of the pool."""
         step = self.rules.steps(total, "turn_points")
         return total + float(self._around(step)[0, pool]) * self.rules.unit
 
     def roll_values(self, dice: Integers, totals: Integers) -> Floats:
         """`roll_value` for arrays of states that a turn from 0 has any real chance of reaching.
 
-        With a mixed set, `dice` holds the numbers of pools.
+        With a mixed set or `add_to_triples`, `dice` holds the numbers of pools.
         """
         rows = np.minimum(totals // self.rules.unit, len(self._edge) - 1)
         return totals + self._edge[rows, dice] * self.rules.unit
 
+    @batched
     def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
         """Best play. Between equal choices it takes more points, and banks."""
         totals = position.total + position.points
@@ -112,8 +131,20 @@ class Turn:
         start = step - step % min(64, unsound // 2 + 1)  # so that nearby totals share a table
         return _edges(self.rules, self.zilch_cost, start)[step - start : -unsound]
 
-    def _threshold(self, pool: int) -> int | None:
-        rules, table = self.rules, pools(self.rules)
+    def _take_over_from(self, dice: Pool) -> int | None:
+        unit, pool = self.rules.unit, pool_number(self.rules, dice)
+
+        def enough(step: int) -> bool:
+            return self.pool_value(pool, step * unit) >= self.expected_points - TIE * unit
+
+        if pools(self.rules).menus.one_throw[pool] == 0:
+            return None
+        beyond = next(2**power for power in count() if enough(2**power))
+        return bisect_left(range(beyond), True, 1, key=enough) * unit
+
+    def bank_from(self, dice: int | Iterable[str], kept: Kept = ()) -> int | None:
+        """The least total at which to bank in place of rolling `dice`; None for never."""
+        rules, table, pool = self.rules, pools(self.rules), pool_number(self.rules, dice, kept)
         if not table.menus.zilch[pool] or not table.free[pool]:
             return None
         step = rules.steps_to(rules.min_bank)
@@ -124,6 +155,17 @@ class Turn:
             # The edge is convex and falling, so its secant never overshoots the crossing.
             slope = (edge[0] - edge[-1]) / (len(edge) - 1)
             step += len(edge) - 1 + math.floor(0.999999 * edge[-1] / slope)
+
+
+def _by_size(by_pool: Mapping[Pool, int | None]) -> list[int | None]:
+    """For 1, 2, … dice, the total that is enough for every pool of that size."""
+    found: dict[int, list[int | None]] = {}
+    for pool, total in by_pool.items():
+        found.setdefault(len(pool), []).append(total)
+    return [
+        None if None in totals else max(filter(None, totals), default=0)
+        for totals in found.values()
+    ]
 
 
 @lru_cache(maxsize=4)
@@ -151,7 +193,7 @@ def _edges(rules: Rules, zilch_cost: float, start: int) -> Floats:
 
 
 def solve_turn(rules: Rules, *, zilch_cost: float = 0.0) -> Turn:
-    """Solve one turn for points, with `min_bank` but no `opening` and no penalty.
+    """Solve one fresh turn for points, with `min_bank` but no `opening` and no penalty.
 
     `zilch_cost` is charged for a zilch on top of the turn's points; `long_run` finds the right one.
     """
@@ -169,6 +211,11 @@ class LongRun:
 
 def long_run(rules: Rules) -> LongRun:
     """The best mean points a turn when a run of zilches is penalised, by policy iteration."""
+    if rules.take_over:
+        raise InputError(
+            "long_run cannot honour take_over, under which a turn depends on the last player's. "
+            "For fresh turns alone, give it rules.changed(take_over=False)."
+        )
     turns = [solve_turn(rules)] * rules.zilch_run
     if not rules.zilch_penalty:
         return LongRun(turns[0].expected_points, turns, 0.0)

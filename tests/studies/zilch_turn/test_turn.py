@@ -158,7 +158,7 @@ def test_a_policy_may_use_a_plain_if():
     assert exact == zilch_turn.evaluate(ARTICLE, with_arrays).distribution
     assert zilch_turn.simulate_turns(ARTICLE, plainly, 5_000, 1).agrees_with(exact)
     with pytest.raises(InputError, match="number of a keep"):
-        zilch_turn.evaluate(ARTICLE, lambda position: (9, True))
+        zilch_turn.evaluate(ARTICLE, lambda position: (99, True))
 
 
 def test_a_bank_that_wins_comes_first_and_says_so():
