@@ -9,7 +9,7 @@ from pathlib import Path
 
 from content import HERE, ROOT, install_page, manual_pages, notebook_page, read
 from front import front_page
-from layout import relinked, whole_page
+from layout import relink, whole_page
 from search import search_page
 
 from analysis.core.errors import InputError
@@ -31,14 +31,14 @@ def package() -> tuple[str, bytes]:
 
 
 def site_files(repository: str) -> dict[str, bytes]:
-    notebooks = [notebook_page(name) for name in catalog.entries()]
-    listed = [*notebooks, install_page(*package()), *manual_pages()]
+    notebooks = [notebook_page(name, repository) for name in catalog.entries()]
+    listed = [*notebooks, install_page(*package(), repository), *manual_pages()]
     pages = [front_page(notebooks), *listed, search_page(listed)]
     files = {f"static/{path.name}": path.read_bytes() for path in [STYLE, *HERE.glob("static/*")]}
     for page in pages:
         files |= page.files
     for page in pages:
-        page.body = relinked(page, pages, files)
+        relink(page, pages, files)
     return files | {page.path: whole_page(page, pages, repository).encode() for page in pages}
 
 

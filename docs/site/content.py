@@ -5,18 +5,19 @@ Paths follow the repository's own layout, so that its links hold.
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
+from bs4 import BeautifulSoup
+from mdit_py_plugins.anchors.index import slugify
 
-from analysis import zilch
 from analysis.core.errors import InputError
 from odds import catalog
 from odds.pages import markup
-from odds.pages.page import Json, article
-from studies import zilch_turn
-from studies.at_the_table import zilch_adviser
+from odds.pages.page import article, embedded
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -29,15 +30,14 @@ class Page:
     group: str = ""  # its heading in the contents
     source: str = ""  # within the repository
     files: dict[str, bytes] = field(default_factory=dict)  # that it offers, by path
-    cells: list[Json] = field(default_factory=list)  # of a notebook
 
-    def __post_init__(self) -> None:
-        self.body = markup.anchored(self.body)
+    @cached_property
+    def tree(self) -> BeautifulSoup:
+        return markup.parsed(self.body)
 
-    @property
+    @cached_property
     def title(self) -> str:
-        heading = markup.HEADING.search(self.body)
-        return markup.text_of(heading[3]) if heading else self.name
+        return self.tree.h1.text if self.tree.h1 else self.name
 
     @property
     def name(self) -> str:
@@ -57,7 +57,12 @@ def link(target: str, words: str, kind: str = "") -> str:
     return f'<a{styled} href="{escape(target)}">{escape(words)}</a>'
 
 
-def notebook_page(name: str) -> Page:
+def download(name: str, content: bytes, words: str) -> str:
+    """The file is in the link, since from disk a browser would show a file and not save it."""
+    return f'<a class="button" href="{embedded(name, content)}" download="{name}">{words}</a>'
+
+
+def notebook_page(name: str, repository: str) -> Page:
     if catalog.load(name).notices:  # the page's command would not give what the page shows
         raise InputError(
             f"notebooks/{name}.ipynb has been edited since `make` ran. Run `make`, or restore it."
@@ -71,20 +76,26 @@ def notebook_page(name: str) -> Page:
             place = place.with_stem(f"{place.stem}_again")
         return f"../{place.as_posix()}"
 
-    executed = nbformat.read(path, as_version=4)
-    body = article(executed, address=address) + _how_to_rerun(name)
-    group = catalog.entries()[name]["group"]
-    return Page(f"notebooks/{name}.html", body, group, source, files, executed["cells"])
-
-
-def _how_to_rerun(name: str) -> str:
-    change = " Add <code>-p NAME VALUE</code> for each setting to change."
-    return f"""<h2>Run it yourself</h2>
-<p><a href="../install.html">Install the package</a>, and this command repeats the run on this
-page.{change if catalog.load(name).parameters else ""}</p>
+    body = article(nbformat.read(path, as_version=4), address=address)
+    buttons = [download(path.name, files[source], "Download the notebook")]
+    if repository:
+        buttons.append(link(_binder(repository, source), "Open in Binder", "button"))
+    change = " Add `-p NAME VALUE` for each setting to change."
+    body += markup.markdown(f"""## Run it yourself
+[Install the package](../install.md), and this command repeats the run on this page.
+{change if catalog.load(name).parameters else ""}
 <pre class="command">odds run {name}</pre>
-<p>To change the code, edit the notebook and run <code>odds run {name}.ipynb</code>.</p>
-<p><a class="button" href="{name}.ipynb" download>Download the notebook</a></p>"""
+
+To change the code, edit the notebook and run `odds run {name}.ipynb`.""")
+    body += f'<p class="buttons">{" ".join(buttons)}</p>'
+    group = catalog.entries()[name].get("group", "More notebooks")
+    return Page(f"notebooks/{name}.html", body, group, source, files)
+
+
+def _binder(repository: str, notebook: str) -> str:
+    on_github = repository.removeprefix("https://github.com/")
+    place = f"gh/{on_github}" if on_github != repository else f"git/{quote(repository, safe='')}"
+    return f"https://mybinder.org/v2/{place}/HEAD?labpath={quote(notebook, safe='')}"
 
 
 def manual_pages(root: Path = ROOT) -> list[Page]:
@@ -92,27 +103,19 @@ def manual_pages(root: Path = ROOT) -> list[Page]:
     listed = re.findall(r"(?m)^\| *\[.*?\]\((docs/[^)#]*\.md)\)", read(root / "README.md"))
     found = sorted(f"docs/{path.name}" for path in root.glob("docs/*.md"))
     sources = [source for source in dict.fromkeys(listed + found) if source in found]
+    # A heading has the anchor that GitHub gives it, so that the manual's links hold in both places.
     return [
-        Page(source[:-3] + ".html", markup.markdown(read(root / source)), "Manual", source)
+        Page(source[:-3] + ".html", markup.markdown(read(root / source), slugify), "Manual", source)
         for source in sources
     ]
 
 
-def install_page(wheel: str, package: bytes) -> Page:
-    body = markup.markdown(read(HERE / "install.md").replace("{wheel}", wheel))
-    files = {wheel: package, "requirements.txt": (ROOT / "requirements.txt").read_bytes()}
-    for name in files:
-        body = body.replace(f'href="{name}"', f'href="{name}" download')
-    return Page("install.html", body, "Manual", files=files)
-
-
-def zilch_advisers() -> dict[str, tuple[str, bytes]]:
-    """For each bundled rule set, by path: its name and its adviser."""
-    advisers = {}
-    for name in zilch.bundled_rules():
-        rules = zilch.load_rules(name)
-        advisers[f"advisers/zilch_{name}.html"] = (
-            rules.name,
-            zilch_adviser(zilch_turn.solve_turn(rules)),
-        )
-    return advisers
+def install_page(wheel: str, package: bytes, repository: str) -> Page:
+    pins = (ROOT / "requirements.txt").read_bytes()
+    text = read(HERE / "install.md").format(
+        wheel=wheel,
+        pins=download("requirements.txt", pins, "requirements.txt"),
+        upload="" if repository else "upload the package to the session's files, and ",
+        for_colab=f"git+{repository}" if repository else wheel,
+    )
+    return Page("install.html", markup.markdown(text, slugify), "Manual", files={wheel: package})

@@ -1,40 +1,36 @@
 """What surrounds a page's body: the bar, the contents, and links that lead to the site's pages."""
 
 import posixpath
-import re
 import sys
-from html import escape, unescape
-from urllib.parse import unquote
+from html import escape
+from urllib.parse import quote, unquote, urlsplit
 
 from content import ROOT, Page, link
 
-from odds.pages import markup
 from odds.pages.page import document
 
 NAME = "Tabletop Odds"
-_LOCAL = re.compile(r'(href|src)="(?![a-z]+:|#)([^"#]*)([^"]*)"(?! download)')
 
 
-def relinked(page: Page, pages: list[Page], files: dict[str, bytes]) -> str:
+def relink(page: Page, pages: list[Page], files: dict[str, bytes]) -> None:
     """Point links to sources at their pages, and add any other file that is linked to `files`."""
     made_from = {other.source: other.path for other in pages}
     made_from |= {"README.md": "index.html", "install.md": "install.html"}
     known = {other.path for other in pages}
-
-    def relink(found: re.Match[str]) -> str:
-        attribute, written, anchor = found.groups()
+    for tag in page.tree.select("a[href], img[src]"):
+        written = urlsplit(str(tag.get("href") or tag.get("src")))
+        if written.scheme or not written.path:
+            continue
         folder = posixpath.dirname(page.path)
-        target = posixpath.normpath(posixpath.join(folder, unquote(unescape(written))))
+        target = posixpath.normpath(posixpath.join(folder, unquote(written.path)))
         if target in made_from:
-            return f'{attribute}="{page.to_root}{made_from[target]}{anchor}"'
-        if target not in known and target not in files:
-            if target.startswith(("..", "/")) or not (ROOT / target).is_file():
-                print(f"{page.source} links to {written}, which is not a file.", file=sys.stderr)
-            else:
-                files[target] = (ROOT / target).read_bytes()
-        return found[0]
-
-    return re.sub(r"<(?:a|img) [^>]*>", lambda tag: _LOCAL.sub(relink, tag[0]), page.body)
+            tag["href"] = written._replace(path=page.to_root + made_from[target]).geturl()
+        elif target in known or target in files:
+            continue
+        elif target.startswith(("..", "/")) or not (ROOT / target).is_file():
+            print(f"{page.source} links to {written.path}, which is not a file.", file=sys.stderr)
+        else:
+            files[target] = (ROOT / target).read_bytes()
 
 
 def _contents(page: Page, pages: list[Page]) -> str:
@@ -49,9 +45,8 @@ def _entry(listed: Page, current: Page) -> str:
     if listed is not current:
         return f"<li>{link(current.to_root + listed.path, listed.title)}</li>"
     sections = "".join(
-        f"<li>{link(f'#{anchor}', markup.text_of(heading))}</li>"
-        for level, anchor, heading in markup.HEADING.findall(current.body)
-        if level == "2"
+        f"<li>{link('#' + quote(str(heading['id'])), heading.text)}</li>"
+        for heading in current.tree.select("h2[id]")
     )
     return f'<li><a href="#" aria-current="page">{escape(listed.title)}</a><ul>{sections}</ul></li>'
 
@@ -78,7 +73,7 @@ def whole_page(page: Page, pages: list[Page], repository: str) -> str:
 {_contents(page, pages)}
 </nav>
 <main id="main">
-{page.body}
+{page.tree}
 {footer}
 </main>"""
     return document(NAME if page.title == NAME else f"{page.title} · {NAME}", head, body)

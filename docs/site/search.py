@@ -1,16 +1,17 @@
-"""The search page, and its index: the prose of every section, without code."""
+"""The search page, and its index: the prose and tables of every section, without code."""
 
 import json
 import re
+from urllib.parse import quote
 
+from bs4 import Tag
 from content import Page
 
 from odds.pages import markup
 
-_NOT_PROSE = re.compile(
-    r'<(pre|style|summary|figcaption)\b.*?</\1>|<section class="settings">.*?</section>'
-    r'|<h2 id="run-it-yourself">.*',
-    re.DOTALL,
+_LEFT_OUT = (
+    "pre, style, summary, figcaption, .settings, .solution, .card details, "
+    "#Run-it-yourself, #Run-it-yourself ~ *"
 )
 _BODY = """<h1>Search</h1>
 <form role="search">
@@ -23,33 +24,41 @@ _BODY = """<h1>Search</h1>
 <script src="static/search.js"></script>"""
 
 
-def _prose(html: str) -> str:
-    html = re.sub(r'<figure>.*?alt="([^"]*)".*?</figure>', r" \1 ", html)
-    html = re.sub(r"<(t[hd])\b[^>]*>[^A-Za-z<]*</\1>", "", html)  # a cell with no word in it
-    html = re.sub(r"<img [^>]*>", "…", html)  # a formula
-    html = re.sub(r"(?<=[^>])</t[hd]>|</code></t[hd]>", " · ", html)
-    return markup.text_of(re.sub(r"</t[hd]>|</p>|</li>|<br>", " ", html))
+def _line(block: Tag) -> str:
+    """A paragraph, a figure's description, or a table's row with each value after its heading."""
+    if block.name != "tr":
+        for picture in block.select("img"):
+            picture.replace_with(str(picture["alt"]) if block.name == "figure" else "…")
+        return " ".join(block.text.split())
+    table = block.find_parent("table") or block
+    headings = [cell.text for cell in table.select("thead tr:last-child th")]
+    # From the right, since a row's first cell may span from the row above.
+    pairs = zip(reversed(headings), reversed(block.select("th, td")), strict=False)
+    cells = [f"{heading}: {cell.text}" if heading else cell.text for heading, cell in pairs]
+    return " · ".join(reversed(cells))
 
 
-def _terms(html: str) -> str:
-    """What a section sets in bold, in quotes or as a name, as it does when it explains a thing."""
-    marked = re.findall(r"<(strong|code)>(.*?)</\1>", html)
-    quoted = re.findall(r'"([\w -]+)"', markup.text_of(html))
-    return " | ".join(dict.fromkeys([*(markup.text_of(words) for _, words in marked), *quoted]))
+def _terms(block: Tag) -> list[str]:
+    """What it sets in bold, in quotes or as a name, as it does when it explains a thing."""
+    marked = [tag.text for tag in block.select("strong, code")]
+    return [*marked, *re.findall(r'"([\w -]+)"', block.text)]
 
 
 def sections(page: Page) -> list[dict[str, str]]:
-    _, *parts = markup.HEADING.split(_NOT_PROSE.sub(" ", page.body))
-    return [
-        {
-            "page": page.title,
-            "heading": "" if level == "1" else markup.text_of(heading),
-            "address": page.path if level == "1" else f"{page.path}#{anchor}",
-            "text": _prose(html),
-            "terms": _terms(html),
-        }
-        for level, anchor, heading, html in zip(*(parts[at::4] for at in range(4)), strict=True)
-    ]
+    tree = markup.parsed(page.body)
+    for tag in tree.select(_LEFT_OUT):
+        tag.extract()
+    found = [{"page": page.title, "heading": "", "address": page.path, "text": "", "terms": ""}]
+    for block in tree.select("h2[id], h3[id], p, li:not(:has(p)), figure, caption, tbody tr"):
+        if block.name in ("h2", "h3"):
+            address = f"{page.path}#{quote(str(block['id']))}"
+            found.append(
+                found[0] | {"heading": block.text, "address": address, "text": "", "terms": ""}
+            )
+        elif not block.text.startswith("Below:"):  # the headings are found where they stand
+            found[-1]["terms"] += "".join(f"{term} | " for term in _terms(block))
+            found[-1]["text"] += f"{_line(block)}\n"
+    return found
 
 
 def search_page(pages: list[Page]) -> Page:

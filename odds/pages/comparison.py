@@ -1,6 +1,6 @@
 """A sweep's comparison page: what varied and what came of it, with a link to each row's report."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -8,13 +8,11 @@ from urllib.parse import quote
 
 from analysis.report.chart import Chart
 from analysis.report.result_words import label, reading, spelt_out
-from odds.pages.markup import scrolling
-from odds.pages.page import STYLE, document, output_html
+from odds.pages.page import output_html, self_contained
 from odds.pages.sweep_figures import Grid, one_result, results_against_parameters
+from studies.html_table import Cell, html_table
 
 _MOST_FIGURES = 12
-_ROOM = "tbody th, .long { min-width: 8em; }"  # or a narrow screen sets them a word to a line
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 @dataclass(frozen=True)
@@ -47,11 +45,7 @@ def comparison(
         _section("The same in every row", ["Result", "Value"], shared),
         _section("Settings", ["Setting", "Value", "Meaning"], _settings(grid, meanings)),
     ]
-    head = (
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<style>{STYLE.read_text(encoding='utf-8')}{_ROOM}</style>"
-    )
-    page = document(f"Comparison: {title}", head, f"<main>{''.join(parts)}</main>")
+    page = self_contained(f"Comparison: {title}", "".join(parts), "comparison")
     return page, results_against_parameters(title, grid).png
 
 
@@ -75,9 +69,13 @@ def _rows_table(rows: Sequence[Compared], varied: list[str], differing: list[str
         link = f'<a href="{quote(row.report)}">{name}</a>' if row.report else f"{name} (failed)"
         settings = [_setting(row.settings[name]) for name in varied]
         results = [reading(n, row.results[n], 4) if n in row.results else "–" for n in differing]
-        lines.append(f'<th scope="row">{link}</th>{_cells("td", [*settings, *results])}')
+        lines.append([Cell(link), *map(_roomy, [*settings, *results])])
     headings = ["Report", *map(_heading, varied), *map(label, differing)]
-    return _table(headings, lines)
+    return html_table(list(map(_roomy, headings)), lines)
+
+
+def _roomy(text: str) -> Cell:
+    return Cell(escape(text), "long" if len(text) > 20 else "")
 
 
 def _settings(grid: Grid, meanings: Mapping[str, str]) -> list[list[str]]:
@@ -102,19 +100,4 @@ def _figure(chart: Chart) -> str:
 
 
 def _section(heading: str, headings: list[str], rows: list[list[str]]) -> str:
-    table = _table(headings, (_cells("td", row) for row in rows))
-    return f"<h2>{heading}</h2>{table}" if rows else ""
-
-
-def _cells(tag: str, texts: Iterable[str]) -> str:
-    def cell(text: str) -> str:
-        kind = ' class="long"' if len(text) > 20 else ""
-        return f"<{tag}{kind}>{escape(text)}</{tag}>"
-
-    return "".join(map(cell, texts))
-
-
-def _table(headings: list[str], lines: Iterable[str]) -> str:
-    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
-    head = f"<thead><tr>{_cells('th', headings)}</tr></thead>"
-    return scrolling(f"<table>{head}<tbody>{body}</tbody></table>")
+    return f"<h2>{heading}</h2>{html_table(headings, rows)}" if rows else ""

@@ -3,22 +3,20 @@
 import base64
 import re
 import threading
-from collections import Counter
+from collections.abc import Callable
 from functools import cache
-from html import escape, unescape
+from html import escape
 
+from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-HEADING = re.compile(r'<h([1-3]) id="([^"]*)">(.*?)</h\1>', re.DOTALL)
-"""A heading that `anchored` has been over: its level, anchor and HTML."""
-
 _TYPESETTER = threading.Lock()  # ziamath's fonts are read through shared file positions
-_CELL = re.compile(r"<(t[hd])([^>]*)>(.*?)</\1>", re.DOTALL)
 _NUMBER = re.compile(r"[\d\s.,%/±+−–—…()=×<>≈e-]*|never|nearly.*")
 
 
@@ -26,8 +24,8 @@ def data_address(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def text_of(html: str) -> str:
-    return " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
+def parsed(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
 
 
 def scrolling(html: str, kind: str = "") -> str:
@@ -72,8 +70,13 @@ def equation(tex: str) -> str:
     return scrolling(_equations(tex), "math block")
 
 
-def markdown(text: str) -> str:
+def _as_in_jupyter(heading: str) -> str:
+    return heading.replace(" ", "-")
+
+
+def markdown(text: str, anchor: Callable[[str], str] = _as_in_jupyter) -> str:
     parser = MarkdownIt("commonmark").enable("table")
+    parser.use(anchors_plugin, max_level=3, slug_func=anchor)
     parser.use(dollarmath_plugin, renderer=lambda tex, _: _formula(tex, inline=True))
     rules = {
         "math_block": lambda token: equation(token.content),
@@ -88,46 +91,27 @@ def markdown(text: str) -> str:
 
 def data_frame(html: str) -> str:
     """pandas' table with one row of headings, numbers to the right and words to the left."""
-    head, _, body = html.partition("</thead>")
-    headings, rows = _rows(head), _rows(body)
+    frame = parsed(html)
+    headings = [row.select("th") for row in frame.select("thead tr")]
     if len(headings) > 1 and len(headings[-1]) == len(headings[-2]):
         pairs = list(zip(*headings[-2:], strict=True))
-        if not any(upper[2] and lower[2] for upper, lower in pairs):  # the index's name, below
-            headings[-2:] = [[upper if upper[2] else lower for upper, lower in pairs]]
+        if not any(upper.text and lower.text for upper, lower in pairs):  # the index's name, below
+            for upper, lower in pairs:
+                upper.string = upper.text or lower.text
+            frame.select("thead tr")[-1].decompose()
     # Columns are counted from the right, since a cell of the index may span several rows.
+    cells = [
+        (place, cell)
+        for row in frame.select("tr")
+        for place, cell in enumerate(reversed(row.select("th, td")))
+    ]
     wordy = {
         place
-        for row in rows
-        for place, (_, _, content) in enumerate(row, -len(row))
-        if not _NUMBER.fullmatch(unescape(content))
+        for place, cell in cells
+        if cell.find_parent("tbody") and not _NUMBER.fullmatch(cell.text)
     }
-
-    def written(row: list[tuple[str, str, str]]) -> str:
-        cells = []
-        for place, (tag, attributes, content) in enumerate(row, -len(row)):
-            kind = "words" if place in wordy or "colspan" in attributes else "number"
-            content = re.sub(r" (?=[(=±])", " <wbr>", content)  # where a number may wrap
-            cells.append(f'<{tag}{attributes} class="{kind}">{content}</{tag}>')
-        return f"<tr>{''.join(cells)}</tr>\n"
-
-    top, rest = "".join(map(written, headings)), "".join(map(written, rows))
-    return scrolling(f"<table><thead>{top}</thead><tbody>{rest}</tbody></table>")
-
-
-def _rows(html: str) -> list[list[tuple[str, str, str]]]:
-    """Each cell's tag, attributes and content."""
-    return [_CELL.findall(row) for row in re.findall("<tr.*?</tr>", html, re.DOTALL)]
-
-
-def anchored(html: str) -> str:
-    """Give each heading the anchor that GitHub gives it."""
-    seen: Counter[str] = Counter()
-
-    def with_anchor(heading: re.Match[str]) -> str:
-        level, content = heading.groups()
-        slug = re.sub(r"[^\w -]", "", text_of(content).lower()).replace(" ", "-")
-        anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
-        seen[slug] += 1
-        return f'<h{level} id="{anchor}">{content}</h{level}>'
-
-    return re.sub(r"<h([1-3])>(.*?)</h\1>", with_anchor, html, flags=re.DOTALL)
+    for place, cell in cells:
+        cell["class"] = "words" if place in wordy or cell.has_attr("colspan") else "number"
+    parts = "".join(map(str, frame.select("thead, tbody")))
+    breakable = re.sub(r" (?=[(=±])", " <wbr>", parts)  # where a number may wrap
+    return scrolling(f"<table>{breakable}</table>")

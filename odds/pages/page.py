@@ -4,31 +4,29 @@ A report has no script and nothing to fetch, so it opens anywhere, a mail app's 
 """
 
 import base64
-import json
 import mimetypes
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from analysis.core.files import BUNDLED
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.words import listing
+from odds import catalog, published
 from odds.pages import markup
 from odds.pages.run_settings import Setting, command, read_settings, settings_table
+from odds.published import tags
 
 STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
+_EXERCISE = re.compile(r"[#* ]*(?:Exercise |Solution )?(\d+)[.:* ]")
 
 Json = Mapping[str, Any]
 Address = Callable[[str, bytes], str]
 """Where a page finds a file, given its name and content."""
-
-
-def tags(cell: Json) -> list[str]:
-    return cell.get("metadata", {}).get("tags", [])
 
 
 def embedded(name: str, content: bytes) -> str:
@@ -92,8 +90,6 @@ def _cell(cell: Json, address: Address) -> str:
         return markup.markdown(cell["source"])
     code = markup.code(cell["source"]) if cell["source"].strip() else ""
     shown = "".join(output_html(output, address) for output in cell["outputs"])
-    if "solution" in tags(cell):
-        return f'<details class="solution"><summary>Solution</summary>{code}{shown}</details>'
     if "hide-input" in tags(cell):
         code = f'<details class="source"><summary>Show code</summary>{code}</details>'
     if "answer" in tags(cell):
@@ -113,48 +109,79 @@ def _answer_first(cells: list[Json]) -> list[Json]:
     return [*rest[:1], *answers, *rest[1:]]
 
 
-def _settings(cells: list[Json], values: Json | None) -> list[Setting] | None:
+def _settings(executed: Json, values: Json | None) -> list[Setting] | None:
     """None if the cells that set them hold more than plain values, and so must be shown."""
     declared, injected = (
-        "\n".join(cell["source"] for cell in cells if tag in tags(cell))
+        "\n".join(cell["source"] for cell in executed["cells"] if tag in tags(cell))
         for tag in ("parameters", "injected-parameters")
     )
+    original = published.settings(_original(executed) or {"cells": []})
     try:
-        return read_settings(declared, injected, values)
+        return read_settings(original, declared, injected, values)
     except (SyntaxError, ValueError):
         return None
 
 
+def _original(executed: Json) -> Json | None:
+    """The bundled notebook that this is a run of, or a copy of, with its published defaults."""
+    name = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook")
+    return catalog.load(name).document if name in catalog.entries() else None
+
+
+def _solutions(cells: Iterable[Json], address: Address) -> str:
+    """Each is folded by itself. One begins at a cell that starts with its exercise's number."""
+    heading, folds = "", []
+    for cell in cells:
+        if cell["cell_type"] != "code" and cell["source"].startswith("## "):
+            title, _, rest = cell["source"].partition("\n")
+            heading, cell = markup.markdown(title), {**cell, "source": rest.strip()}
+        number = _EXERCISE.match(cell["source"])
+        if cell["source"] and (number or not folds):
+            folds.append(f"<summary>Solution {number[1] if number else ''}</summary>")
+        if cell["source"]:
+            folds[-1] += _cell(cell, address)
+    return heading + "".join(f'<details class="solution">{fold}</details>' for fold in folds)
+
+
 def article(executed: Json, parameters: Json | None = None, address: Address = embedded) -> str:
     """The cells, with the answer first and one table in place of those that set parameters."""
-    cells = _answer_first(executed["cells"])
-    settings = _settings(cells, parameters)
+    settings = _settings(executed, parameters)
     parts = []
-    for cell in cells:
-        if settings is None or _SETTING_TAGS.isdisjoint(tags(cell)):
-            parts.append(_cell(cell, address))
-        elif "parameters" in tags(cell) and settings:
-            parts += ["<h2>Settings of this run</h2>", settings_table(settings)]
+    for solved, cells in groupby(_answer_first(executed["cells"]), lambda c: "solution" in tags(c)):
+        if solved:
+            parts.append(_solutions(cells, address))
+            continue
+        for cell in cells:
+            if settings is None or _SETTING_TAGS.isdisjoint(tags(cell)):
+                parts.append(_cell(cell, address))
+            elif "parameters" in tags(cell) and settings:
+                parts += [markup.markdown("## Settings of this run"), settings_table(settings)]
     return "\n".join(parts)
 
 
-def _is_bundled(executed: Json, name: str) -> bool:
-    """Whether `odds run name` runs this code, and not only a notebook of the same name."""
+def _is_bundled(executed: Json, name: str, settings: list[Setting]) -> bool:
+    """Whether `odds run name` runs this code anywhere, and takes these settings."""
 
     def code(document: Json) -> list[str]:
-        cells = [cell for cell in document["cells"] if "injected-parameters" not in tags(cell)]
-        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        cells = [cell for cell in document["cells"] if cell["cell_type"] == "code"]
+        return [cell["source"] for cell in cells if _SETTING_TAGS.isdisjoint(tags(cell))]
 
-    path = BUNDLED / "notebooks" / f"{name}.ipynb"
-    return path.is_file() and code(json.loads(path.read_bytes())) == code(executed)
+    if name not in catalog.entries():
+        return False
+    bundled = catalog.load(name)
+    return (
+        code(bundled.document) == code(executed)
+        and not published.has_other_edits(bundled.document)
+        and {one.name for one in settings} == set(bundled.parameters)
+    )
 
 
 def _how_to_repeat(executed: Json, name: str, parameters: Json | None) -> str:
-    settings = _settings(executed["cells"], parameters)
-    if settings is None or METADATA_KEY not in executed.get("metadata", {}):
+    settings = _settings(executed, parameters)
+    if settings is None or "metadata" not in executed:
         return ""
     files = [one.file for one in settings if one.file]
-    if not _is_bundled(executed, name):
+    if not _is_bundled(executed, name, settings):
         name = f"{name}.ipynb"
         files.insert(0, name)
     needs = listing(f"<code>{escape(file)}</code>" for file in files)
@@ -182,16 +209,23 @@ def document(title: str, head: str, body: str) -> str:
 """
 
 
-def page(executed: Json, name: str, parameters: Json | None = None) -> str:
-    """The report. `parameters` are the run's checked values; without them, the cells are read."""
-    body = article(executed, parameters) + _how_to_repeat(executed, name, parameters)
-    # The page travels alone, so links to its neighbours become plain words.
-    body = re.sub(r'<a href="(?!https?:|#|mailto:)[^"]*">(.*?)</a>', r"<em>\1</em>", body)
-    body = markup.anchored(body)
-    heading = markup.HEADING.search(body)
+def self_contained(title: str, body: str, kind: str = "report") -> str:
     head = (
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         f"<style>{STYLE.read_text(encoding='utf-8')}</style>"
     )
-    title = markup.text_of(heading[3]) if heading and heading[1] == "1" else name
-    return document(title, head, f"<main>{body}</main>")
+    return document(title, head, f'<main class="{kind}">{body}</main>')
+
+
+def page(executed: Json, name: str, parameters: Json | None = None) -> str:
+    """The report. `parameters` are the run's checked values; without them, the cells are read."""
+    body = markup.parsed(article(executed, parameters) + _how_to_repeat(executed, name, parameters))
+    # The page travels alone. A link to a published file leads to this run's own, or nowhere.
+    original = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook", name)
+    own = {f"../figures/{original}/{link['download']}": link for link in body.select("a.file")}
+    for link in body.select("a[href]"):
+        if offer := own.get(str(link["href"])):
+            link.attrs = dict(offer.attrs)
+        elif not re.match("https?:|#|mailto:|data:", str(link["href"])):
+            link.name, link.attrs = "em", {}
+    return self_contained(body.h1.text if body.h1 else name, str(body))

@@ -11,7 +11,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from analysis.report.settings_cell import assignments
-from odds.pages.markup import scrolling
+from studies.html_table import Cell, html_table
 
 # From a root, a home or a drive, or with a file's ending. "Fire // Ice" is none of these.
 _PATH = re.compile(r"([/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]).+|.+\.[A-Za-z]\w{1,4}")
@@ -23,7 +23,7 @@ class Setting:
     name: str
     value: Any
     meaning: str
-    changed: bool  # from the notebook's own
+    changed: bool  # from the published notebook's, or from the copy's own
 
     @property
     def file(self) -> str:
@@ -32,18 +32,25 @@ class Setting:
         return PureWindowsPath(self.value).name if is_path else ""
 
 
-def read_settings(declared: str, injected: str, values: Mapping[str, Any] | None) -> list[Setting]:
-    """From the source of the two cells that set them, and the run's checked values if known.
+def read_settings(
+    published: str, declared: str, injected: str, values: Mapping[str, Any] | None
+) -> list[Setting]:
+    """From the parameters cell as published and as saved, papermill's, and the checked values.
 
     Raises SyntaxError or ValueError if a cell holds more than plain values.
     """
-    given = {name: value for name, (value, _) in _assigned(injected).items()}
+    original, given = _assigned(published), _assigned(injected)
     settings = []
-    for name, (default, meaning) in _assigned(declared).items():
-        value = (values or {}).get(name, given.get(name, default))
-        is_given = name in given or not injected
-        same = value == default or (value in _UNSET and default in _UNSET)
-        settings.append(Setting(name, value, meaning, is_given and not same))
+    for name, (saved, meaning) in _assigned(declared).items():
+        typed, _ = given.get(name, (saved, ""))
+        default, usual_meaning = original.get(name, (saved, ""))
+        value = (values or {}).get(name, typed)
+        changed = any(
+            value != before and not (value in _UNSET and before in _UNSET)
+            for before in (default, saved)
+            if typed != before or not injected
+        )
+        settings.append(Setting(name, value, meaning or usual_meaning, changed))
     return settings
 
 
@@ -87,17 +94,12 @@ def settings_table(settings: list[Setting]) -> str:
 
 
 def _table(settings: list[Setting]) -> str:
-    rows = []
+    rows: list[list[str | Cell]] = []
     for one in settings:
         value = escape(one.file or _in_words(one.value))
-        name = one.name.replace("_", "_<wbr>") if len(one.name) > 14 else one.name
-        rows.append(
-            f'<tr><th scope="row"><code>{name}</code></th>'
-            f"<td>{f'<strong>{value}</strong>' if one.changed else value}</td>"
-            f"<td>{escape(one.meaning)}</td></tr>"
-        )
-    head = "<thead><tr><th>Setting</th><th>Value</th><th>Meaning</th></tr></thead>"
-    return scrolling(f"<table>{head}<tbody>{''.join(rows)}</tbody></table>") if rows else ""
+        marked = f"<strong>{value}</strong>" if one.changed else value
+        rows.append([Cell(f"<code>{one.name}</code>"), Cell(marked), one.meaning])
+    return html_table(["Setting", "Value", "Meaning"], rows) if rows else ""
 
 
 def command(notebook: str, settings: list[Setting]) -> str:

@@ -114,7 +114,7 @@ def results_against_parameters(title: str, grid: Grid) -> Drawing:
 def one_result(grid: Grid, name: str) -> Drawing:
     values = grid.values(name)
     low, high = _written(name, np.nanmin(values)), _written(name, np.nanmax(values))
-    extent = f"{low} in every row" if low == high else f"from {low} to {high}"
+    extent = f"{low} in every row" if low == high else f"lowest {low}, highest {high}"
     figure, axes = canvas(f"{label(name)}: {extent}", grid.subtitle, grid.panel_height + 0.3)
     _panel(axes, grid, name)
     return figure, {"row": list(map(grid.name_of, range(len(values)))), name: values}

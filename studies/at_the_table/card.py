@@ -6,6 +6,8 @@ from html import escape
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from studies.html_table import Cell, html_table
+
 Shade = Literal["", "blue", "orange"]
 
 
@@ -73,19 +75,10 @@ def _block(block: Block) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    headings = "".join(
-        f'<th scope="col">{escape(name)}</th>' for name in [grid.corner, *grid.columns]
-    )
-    rows = "\n".join(
-        f'<tr><th scope="row">{escape(label)}</th>{"".join(map(_entry, entries))}</tr>'
-        for label, entries in grid.rows.items()
-    )
-    return (
-        f'<div class="wide"><table><caption>{escape(grid.caption)}</caption>\n'
-        f"<thead><tr>{headings}</tr></thead><tbody>\n{rows}\n</tbody></table></div>"
-    )
+    rows = [[label, *map(_entry, entries)] for label, entries in grid.rows.items()]
+    return html_table([grid.corner, *grid.columns], rows, grid.caption)
 
 
-def _entry(entry: Entry) -> str:
-    text = f"<strong>{escape(entry.text)}</strong>" if entry.bold else escape(entry.text)
-    return f'<td class="{entry.shade}">{text}</td>' if entry.shade else f"<td>{text}</td>"
+def _entry(entry: Entry) -> Cell:
+    text = escape(entry.text)
+    return Cell(f"<strong>{text}</strong>" if entry.bold else text, entry.shade)

@@ -1,6 +1,5 @@
 // Ranks SECTIONS (from search-index.js) as you type. Every word must begin a word of the section.
-const MOST = 20;
-const SNIPPET = 200;
+const WORD = /\d{1,3}(,\d{3})+(?!\d)(\.\d+)?|\d+(\.\d+)?|\p{L}[\p{L}\p{N}]*/gu;
 const box = document.querySelector("input[name=q]");
 
 // Lower case without accents, letter for letter, so that a place in it is a place in the text.
@@ -9,7 +8,13 @@ function folded(text) {
 }
 
 // A word finds its other forms: "banking" finds "banks", and "reroll" finds "re-roll".
+// A number is found whole: "1050" finds "1,050" and not "10500", and "21.9" finds "21.94".
 function stem(word) {
+  if (/^\d/.test(word)) {
+    const [whole, decimals] = word.replaceAll(",", "").split(".");
+    const rest = decimals ? `\\.${decimals}\\d*` : "(?!,?\\d{3}|\\d)";
+    return `(?<!\\d\\.|\\d,(?=\\d{3}))${[...whole].join(",?")}${rest}`;
+  }
   const root = word.replace(/(?<=\p{L}{4})(ing|ed|ies|es|y)$|(?<=\p{L}{2}[^s])s$/u, "");
   return root.replace(/^re(?=...)/, "re-?");
 }
@@ -37,11 +42,15 @@ function score(section, words, phrase) {
   return mean + 10 * weight(phrase, section);
 }
 
+// The paragraph or row that holds the words, from its start if they are near it.
 function snippet(text, phrase, anyWord) {
-  const [first] = [...hits(phrase, text), ...hits(anyWord, text)];
-  const start = first?.index > 70 ? text.lastIndexOf(" ", first.index - 70) + 1 : 0;
-  const end = text.indexOf(" ", start + SNIPPET);
-  const shown = (start ? "… " : "") + (end < 0 ? text.slice(start) : `${text.slice(start, end)} …`);
+  const lines = text.split("\n");
+  const holding = (pattern) => lines.find((each) => hits(pattern, each).length);
+  const line = holding(phrase) ?? holding(anyWord) ?? lines[0];
+  const at = (hits(phrase, line)[0] ?? hits(anyWord, line)[0])?.index ?? 0;
+  const start = at > 160 ? line.lastIndexOf(" ", at - 80) + 1 : 0;
+  const end = line.indexOf(" ", Math.max(start + 200, at + 40));
+  const shown = (start ? "… " : "") + (end < 0 ? line.slice(start) : `${line.slice(start, end)} …`);
   const paragraph = document.createElement("p");
   let done = 0;
   for (const hit of hits(anyWord, shown)) {
@@ -63,12 +72,8 @@ function result(section, phrase, anyWord) {
   return item;
 }
 
-function isBestOfItsPage({ section }, place, ranked) {
-  return ranked.findIndex((other) => other.section.page === section.page) === place;
-}
-
 function search() {
-  const typed = folded(box.value).replace(/\bre-/g, "re").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const typed = folded(box.value).replace(/\bre-/g, "re").match(WORD) ?? [];
   const stems = typed.map(stem);
   const words = stems.map(finder);
   const phrase = finder(stems.join("\\p{L}*[^\\p{L}\\p{N}]{1,2}"));
@@ -76,12 +81,10 @@ function search() {
   const found = (typed.length ? SECTIONS : [])
     .map((section) => ({ section, points: score(section, words, phrase) }))
     .filter(({ points }) => points > 0)
-    .sort((one, other) => other.points - one.points)
-    .filter(isBestOfItsPage);
-  const items = found.slice(0, MOST).map(({ section }) => result(section, phrase, anyWord));
+    .sort((one, other) => other.points - one.points);
+  const items = found.map(({ section }) => result(section, phrase, anyWord));
   document.getElementById("results").replaceChildren(...items);
-  const count = found.length > MOST ? `The best ${MOST} of ${found.length}` : found.length;
-  const said = found.length ? `${count} found.` : "Nothing found. Try fewer words.";
+  const said = found.length ? `${found.length} found.` : "Nothing found. Try fewer words.";
   document.getElementById("count").textContent = typed.length ? said : "";
 }
 

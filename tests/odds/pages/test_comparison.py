@@ -30,7 +30,7 @@ def test_the_page_is_in_words_and_links_to_its_rows():
     assert "Every row: A <warning>. Row 4: It broke." in words
     assert "The same in every row Result Value Mean points of a turn played by the card 7" in words
     assert "Min bank varies least to bank Seed 1 for the throws" in words
-    assert "Chance that a perfect turn ends in a zilch: from 25% to 50%" in page
+    assert "Chance that a perfect turn ends in a zilch: lowest 25%, highest 50%" in page
 
 
 def test_a_sweep_in_which_every_row_failed_still_has_a_page():

@@ -29,7 +29,11 @@ def said(text):
 
 
 def body(report):
-    return report[report.index("<main>") :]
+    return report[report.index("<main") :]
+
+
+def text_of(html):
+    return markup.parsed(html).text
 
 
 def as_run(name, given):
@@ -65,7 +69,7 @@ def test_settings_are_shown_once_with_no_folder_and_no_escapes(saved, tmp_path, 
     given = {"deck_list": str(deck), "draws": {"Lórien": 2}, "goal": [{"Fire // Ice": 1}]}
     executed, values = as_run("draw_two_decks", given)
     report = page(executed, "draw_two_decks", values if values_are_known else None)
-    text = markup.text_of(body(report))
+    text = text_of(body(report))
     assert report.count('<section class="settings">') == 1
     assert "<strong>Lórien: 2</strong>" in report and "<strong>Fire // Ice: 1</strong>" in report
     assert "in a folder that holds Lórien's.txt" in text
@@ -114,13 +118,13 @@ def test_a_setting_stays_text(text):
 
 def test_parameters_that_are_not_plain_values_are_shown_as_code():
     report = page({"cells": [code_cell("dice = 2 * three", "parameters")]}, "x")
-    assert "dice = 2 * three" in markup.text_of(body(report))
+    assert "dice = 2 * three" in text_of(body(report))
 
 
 def test_a_solution_is_folded_with_its_output():
     report = page({"cells": [code_cell("6 * 7", "solution", outputs=[said("Forty-two.")])]}, "x")
     (folded,) = re.findall('<details class="solution">(.*)</details>', report, re.DOTALL)
-    assert "6 * 7" in markup.text_of(folded) and "Forty-two." in folded
+    assert "6 * 7" in text_of(folded) and "Forty-two." in folded
 
 
 def test_an_attached_file_travels_inside_the_report():
