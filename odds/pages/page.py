@@ -54,7 +54,9 @@ def _figure(output: Json, kind: str, address: Address) -> str:
         across, down = (int.from_bytes(content[at : at + 4]) for at in (16, 20))
         size = f' width="{shown["width"]}" height="{round(shown["width"] * down / across)}"'
     image = f'<img src="{escape(source)}" alt="{escape(shown.get("alt", "Figure"))}"{size}>'
-    links = [_offer(f"{name}.csv", stored["csv"].encode(), "Data (CSV)", address)] if name else []
+    links = []
+    if stored.get("csv"):
+        links += [_offer(f"{name}.csv", stored["csv"].encode(), "Data (CSV)", address)]
     if "pdf" in stored:
         links += [_offer(f"{name}.pdf", base64.b64decode(stored["pdf"]), "Print (PDF)", address)]
     box = '<input type="checkbox" aria-label="Enlarge the figure">'
@@ -115,17 +117,18 @@ def _settings(executed: Json, values: Json | None) -> list[Setting] | None:
         "\n".join(cell["source"] for cell in executed["cells"] if tag in tags(cell))
         for tag in ("parameters", "injected-parameters")
     )
-    original = published.settings(_original(executed) or {"cells": []})
+    name = _original(executed)
+    original = published.settings(catalog.load(name).document) if name else ""
     try:
         return read_settings(original, declared, injected, values)
     except (SyntaxError, ValueError):
         return None
 
 
-def _original(executed: Json) -> Json | None:
-    """The bundled notebook that this is a run of, or a copy of, with its published defaults."""
+def _original(executed: Json) -> str:
+    """The bundled notebook, if any, that this is a run of or a copy of."""
     name = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook")
-    return catalog.load(name).document if name in catalog.entries() else None
+    return name if name in catalog.entries() else ""
 
 
 def _solutions(cells: Iterable[Json], address: Address) -> str:
@@ -219,13 +222,15 @@ def self_contained(title: str, body: str, kind: str = "report") -> str:
 
 def page(executed: Json, name: str, parameters: Json | None = None) -> str:
     """The report. `parameters` are the run's checked values; without them, the cells are read."""
-    body = markup.parsed(article(executed, parameters) + _how_to_repeat(executed, name, parameters))
-    # The page travels alone. A link to a published file leads to this run's own, or nowhere.
-    original = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook", name)
-    own = {f"../figures/{original}/{link['download']}": link for link in body.select("a.file")}
-    for link in body.select("a[href]"):
-        if offer := own.get(str(link["href"])):
-            link.attrs = dict(offer.attrs)
-        elif not re.match("https?:|#|mailto:|data:", str(link["href"])):
-            link.name, link.attrs = "em", {}
-    return self_contained(body.h1.text if body.h1 else name, str(body))
+    body = article(executed, parameters) + _how_to_repeat(executed, name, parameters)
+    offers = dict(re.findall(r'<a class="file" (?=[^>]*download="([^"]*)")([^>]*)>', body))
+    folder = f"../figures/{_original(executed) or name}/"
+
+    def relinked(link: re.Match[str]) -> str:
+        """The page travels alone. A published file gives way to this run's, and a page to words."""
+        offer = offers.get(link[1].removeprefix(folder))
+        return f"<a {offer}>{link[2]}</a>" if offer else f"<em>{link[2]}</em>"
+
+    body = re.sub(r'<a href="(?!https?:|#|mailto:)([^"]*)">(.*?)</a>', relinked, body)
+    title = markup.parsed(body.partition("</h1>")[0]).h1
+    return self_contained(title.text if title else name, body)

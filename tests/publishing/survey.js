@@ -17,6 +17,17 @@ async () => {
     faults.push(`markup ${raw}`);
   }
 
+  // A word of a setting lies on one line.
+  for (const cell of all(".settings tbody :is(th, td)")) {
+    const text = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode();
+    for (const word of text?.data.matchAll(/\w+/g) ?? []) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (range.getClientRects().length > 1) faults.push(`break ${word[0]}`);
+    }
+  }
+
   // A table, equation or figure says that it scrolls exactly when it does.
   for (const box of new Set(all("table, .math.block img, figure img").map((e) => e.parentElement))) {
     if (!box.checkVisibility()) continue;

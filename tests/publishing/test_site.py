@@ -1,12 +1,13 @@
 """The site and reports, opened from disk in headless Chromium with the network blocked."""
 
+import html
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote, urldefrag, urlparse
+from urllib.parse import quote, unquote, urldefrag, urlparse
 from urllib.request import url2pathname
 
 import pytest
@@ -22,7 +23,7 @@ NOTEBOOKS = [f"notebooks/{name}" for name in catalog.entries()]
 MANUAL = [f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))]
 PAGES = ["index", "search", "install", *NOTEBOOKS, *MANUAL]
 REPOSITORY = "https://example.org/odds"
-PHONE, DESK = {"width": 390, "height": 760}, {"width": 1280, "height": 760}
+PHONE, DESK = {"width": 360, "height": 760}, {"width": 1280, "height": 760}
 SURVEY = Path(__file__).with_name("survey.js").read_text()
 
 
@@ -85,7 +86,8 @@ def leads_somewhere(link):
     if not address.startswith("file:"):
         return address.startswith(("http", "data:"))
     path = local(address)
-    return path.is_file() and (not anchor or f'id="{unquote(anchor)}"' in path.read_text())
+    named = f'id="{html.escape(unquote(anchor), quote=False)}"'
+    return path.is_file() and (not anchor or named in path.read_text())
 
 
 def is_on_screen(locator):
@@ -117,8 +119,11 @@ def test_a_notebook_page_answers_first_and_offers_its_files(phone, site, name):
         assert alts == [figure["image/png"]["alt"] for figure in figures]
         offered = {local(link).read_bytes() for link in links(tab, "main") if "file:" in link}
         assert f"{REPOSITORY}/blob/HEAD/notebooks/{name}.ipynb" in links(tab)
-    assert path.read_bytes() in offered
-    assert {figure["tabletop_odds"]["csv"].encode() for figure in figures} <= offered
+        binder = f"{quote(REPOSITORY, safe='')}/HEAD?labpath=notebooks%2F{name}.ipynb"
+        assert f"https://mybinder.org/v2/git/{binder}" in links(tab)
+        saved = downloaded(tab, tab.get_by_text("Download the notebook"))
+    assert saved == (path.name, path.read_bytes())
+    assert {figure["tabletop_odds"]["csv"].encode() for figure in figures} - {b""} <= offered
 
 
 def test_the_front_page_is_short_and_leads_to_every_page(phone, site):
@@ -141,6 +146,23 @@ def test_a_card_is_text_one_tap_from_the_front_page_beside_its_pdf(phone, site, 
         assert is_on_screen(tab.locator(".card table").first)
 
 
+def test_the_crews_card_prints_alone_with_every_seat(phone, site):
+    with opened(phone, site / "index.html") as tab:
+        with tab.expect_navigation():
+            tab.get_by_role("link", name="Re-roll card", exact=True).tap()
+        grids = tab.locator(".card table").all()
+        assert not all(grid.is_visible() for grid in grids)
+        tab.emulate_media(media="print")
+        assert (
+            tab.evaluate(
+                "[...document.querySelectorAll('td')].filter(c => c.checkVisibility()).length"
+            )
+            == tab.locator(".card td").count()
+        )
+        assert not tab.is_visible("h1")
+        assert tab.pdf().count(b"/Type /Page\n") <= len(grids)
+
+
 def test_the_front_page_has_an_adviser_for_each_rule_set_and_for_the_crew(phone, site):
     with opened(phone, site / "index.html") as tab:
         advisers = [local(link) for link in links(tab) if "adviser" in link]
@@ -157,7 +179,7 @@ def test_plumbing_and_solutions_are_folded_and_ideas_are_shown(phone, site):
         tab.get_by_text("Show code").first.tap()
         assert "import " in tab.inner_text("main")
         solution = tab.locator(".solution").first
-        assert solution.inner_text().strip() == "Solution"
+        assert solution.inner_text().strip() == "Solution 1"
         solution.locator("summary").tap()
         assert solution.locator("> :last-child").is_visible()
 
@@ -181,7 +203,7 @@ def test_the_contents_close_after_a_tap_and_then_take_no_focus(phone, site):
     with opened(phone, site / "notebooks/zilch.html") as tab:
         tab.get_by_role("button", name="Contents").tap()
         tab.locator("nav").get_by_text("What this leaves out").tap()
-        assert not tab.is_visible("nav") and is_on_screen(tab.locator("#what-this-leaves-out"))
+        assert not tab.is_visible("nav") and is_on_screen(tab.locator("#What-this-leaves-out"))
         tab.focus(".skip")
         visited = []
         for _ in range(6):
@@ -222,6 +244,29 @@ def test_search_finds_the_pages_on_a_subject(phone, site, words, pages):
         assert tab.locator("mark").count()
 
 
+def searched(phone, site, words):
+    """Each result's link and snippet."""
+    with opened(phone, site / "search.html") as tab:
+        tab.fill("input", words)
+        return [text.split("\n\n") for text in tab.locator("#results li").all_inner_texts()]
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [("84.26", r"Exact[^·]*: 84\.26%"), ("1050", "1,050"), ("1,050", "1,050"), ("21.9", r"21\.9")],
+)
+def test_search_finds_a_number_whole_and_under_its_heading(phone, site, words, shown):
+    snippets = [snippet for _, snippet in searched(phone, site, words)]
+    assert any(re.search(shown, snippet) for snippet in snippets)
+    whole = rf"(?<![\d.]){re.escape(words.replace(',', ''))}"
+    assert all(re.search(whole, snippet.replace(",", "")) for snippet in snippets)
+
+
+@pytest.mark.parametrize("words", ["mulligan", "opening hands"])
+def test_search_lists_every_section_of_a_page(phone, site, words):
+    assert any("Which hands to keep?" in link for link, _ in searched(phone, site, words))
+
+
 def test_search_knows_no_code_and_takes_any_words(phone, site):
     with opened(phone, site / "search.html") as tab:
         index = tab.evaluate("SECTIONS.map(section => section.text).join()")
@@ -253,7 +298,8 @@ def test_the_checks_notice_a_broken_page(phone, saved):
         '<body style="background: #fff"><p style="width: 900px; color: #bbb">$x$</p>'
         '<a href="none.html">a</a><img src="none.png" alt="b"><script>oops()</script>'
         '<div style="overflow: auto"><table width="900"><td>c</table></div>'
-        '<p class="math"><code>d</code>',
+        '<p class="math"><code>d</code></p>'
+        '<table class="settings" style="width: 1px; overflow-wrap: anywhere"><td>word</table>',
     )
     kinds = " ".join(sorted({fault.split()[0] for fault in faults_of(phone, broken)}))
-    assert kinds == "console contrast cue formula image link markup overflow request script"
+    assert kinds == "break console contrast cue formula image link markup overflow request script"

@@ -4,6 +4,7 @@ import base64
 import html
 import re
 import shlex
+from urllib.parse import unquote
 
 import nbformat
 import pandas as pd
@@ -13,6 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from papermill.translators import PythonTranslator
 
+from analysis.report import contents
+from analysis.report.picture import Picture
 from odds import catalog
 from odds.pages import markup
 from odds.pages.page import output_html, page
@@ -22,6 +25,10 @@ RELEASED = sorted((ROOT / "tests/release/format_1/notebooks").glob("*.ipynb"))
 
 def code_cell(source, *tags, outputs=()):
     return {"cell_type": "code", "source": source, "metadata": {"tags": tags}, "outputs": outputs}
+
+
+def prose_cell(source, *tags):
+    return {"cell_type": "markdown", "source": source, "metadata": {"tags": tags}}
 
 
 def said(text):
@@ -109,6 +116,23 @@ def test_an_edited_copy_is_rerun_by_its_file_whatever_its_name():
     assert command_in(page(executed, "draw_two", values)) == ["odds", "run", "draw_two.ipynb"]
 
 
+@pytest.mark.parametrize(
+    ("name", "given", "marked", "command"),
+    [
+        ("draw_two", {}, "8", "odds run draw_two -p hand 8"),
+        ("mine", {}, "8", "odds run mine.ipynb -p hand 8"),
+        ("mine", {"hand": 11}, "11", "odds run mine.ipynb -p hand 11"),
+    ],
+)
+def test_a_value_saved_in_the_notebook_is_marked_and_repeated(name, given, marked, command):
+    executed, values = as_run("draw_two", given)
+    for cell in executed["cells"]:
+        cell["source"] = cell["source"].replace("hand: int = 11", "hand: int = 8")
+    report = page(executed, name, values | {"hand": 8} | given)
+    assert re.findall("<strong>(.*?)</strong>", report) == [marked]
+    assert command_in(report) == command.split()
+
+
 @given(st.text("<>&\"'$*ab", min_size=1))
 def test_a_setting_stays_text(text):
     report = page({"cells": [code_cell("note = 0", "parameters")]}, "x", {"note": text})
@@ -121,18 +145,45 @@ def test_parameters_that_are_not_plain_values_are_shown_as_code():
     assert "dice = 2 * three" in text_of(body(report))
 
 
-def test_a_solution_is_folded_with_its_output():
-    report = page({"cells": [code_cell("6 * 7", "solution", outputs=[said("Forty-two.")])]}, "x")
-    (folded,) = re.findall('<details class="solution">(.*)</details>', report, re.DOTALL)
-    assert "6 * 7" in text_of(folded) and "Forty-two." in folded
+def test_each_solution_is_folded_by_itself_under_a_heading_that_shows():
+    cells = [
+        code_cell(""),
+        prose_cell("## Solutions", "solution"),
+        code_cell("# 1. Times\n6 * 7", "solution", outputs=[said("Forty-two.")]),
+        prose_cell("**2.** Add them.", "solution"),
+        code_cell("6 + 7", "solution", outputs=[said("Thirteen.")]),
+    ]
+    report = markup.parsed(body(page({"cells": cells}, "x")))
+    folds = [" ".join(fold.extract().text.split()) for fold in report.select("details")]
+    assert folds == [
+        "Solution 1# 1. Times 6 * 7 Forty-two.",
+        "Solution 22. Add them. 6 + 7 Thirteen.",
+    ]
+    assert report.text.strip() == "Solutions" and not report.select("pre")
 
 
-def test_an_attached_file_travels_inside_the_report():
+def test_an_attached_file_travels_inside_the_report_and_links_lead_to_it():
     content = base64.b64encode(b"<p>Roll.</p>").decode()
     stored = {"file": "adviser.html", "description": "An adviser.", "base64": content}
     output = said("") | {"metadata": {"tabletop_odds": stored}}
-    report = page({"cells": [code_cell("attach()", outputs=[output])]}, "x")
-    assert f'href="data:text/html;base64,{content}" download="adviser.html"' in report
+    links = "[Mine](../figures/x/adviser.html) [Another's](../figures/y/adviser.html)"
+    report = page({"cells": [prose_cell(links), code_cell("attach()", outputs=[output])]}, "x")
+    assert report.count(f'href="data:text/html;base64,{content}" download="adviser.html"') == 2
+    assert ">Mine</a> <em>Another's</em>" in report
+
+
+@pytest.mark.parametrize("heading", ["Which hands to keep?", "Ship, captain & crew", "A 5% día"])
+def test_a_link_from_the_answer_finds_its_heading(heading):
+    cells = [code_cell("", outputs=[said(contents(heading))]), prose_cell(f"## {heading}")]
+    report = markup.parsed(page({"cells": cells}, "x"))
+    assert unquote(report.a["href"]) == f"#{report.h2['id']}"
+
+
+def test_a_figure_with_no_data_offers_none():
+    picture = Picture("figure", "A chart.", "", bytes(19) + b"\1" * 5, "", None, 5, "")
+    data, metadata = picture._repr_mimebundle_()
+    shown = output_html({"data": data, "metadata": metadata})
+    assert 'alt="A chart."' in shown and "<a " not in shown
 
 
 def test_a_frame_has_one_row_of_headings_and_numbers_on_the_right():
