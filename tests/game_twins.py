@@ -83,7 +83,7 @@ def two_players(seats, top):
 
     @cache
     def caught(seat, total):
-        if rules.ending == "first":
+        if rules.ending == "first" or (rules.ending == "equal_turns" and seat == 0):
             return 0
         return np.array([last_turns(seat)[pair] for pair in zip(theirs, mine + total, strict=True)])
 

@@ -10,6 +10,12 @@ from analysis.zilch.combinations import NOTHING
 from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
 
+_ENDINGS = {
+    "first": "The first to {:,} wins.",
+    "final_round": "Reaching {:,} gives each opponent one last turn.",
+    "equal_turns": "Once someone reaches {:,}, the round is finished and the highest score wins.",
+}
+
 
 def set_words(names: Iterable[str]) -> str:
     """Dice by name: "2 odd, 1 weighted and 3 fair"."""
@@ -63,12 +69,13 @@ def conditions(rules: Rules) -> list[str]:
         rules.min_bank and f"A turn may be banked only from {rules.min_bank:,} points.",
         rules.opening > rules.min_bank and f"A player's first bank needs {rules.opening:,}.",
         rules.forced_hot_dice and "Whoever keeps the last die must roll again.",
+        rules.add_to_triples
+        and "Later dice may be added to a three of a kind kept since the dice were last hot.",
+        rules.take_over and "After a bank, the next player may take over its total and its dice.",
         rules.zilch_penalty and f"{run} {rules.zilch_penalty:,}.",
         any(die.wild for die in rules.all_dice)
         and "A wild stands for any face in a combination that also holds a die that is not wild.",
-        f"The first to {rules.target:,} wins."
-        if rules.ending == "first"
-        else f"Reaching {rules.target:,} gives each opponent one last turn.",
+        _ENDINGS[rules.ending].format(rules.target),
     ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 

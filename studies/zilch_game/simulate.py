@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from analysis.core.errors import InputError
@@ -100,7 +101,6 @@ def _play(
 ) -> tuple[Floats, Integers, Integers]:
     """Each seat's share of each game, the turns that it took, and who was first to half way."""
     rules, games = seats[0], scores.shape[1]
-    final_round = rules.ending == "final_round"
     zilches = np.zeros_like(scores)
     turns, leader = np.zeros(games, dtype=np.int64), np.full(games, -1)
     live, order = np.arange(games), np.arange(len(seats))
@@ -108,19 +108,25 @@ def _play(
         seat, at_the_table = order[0], np.ix_(order, live)
         before = scores[seat, live]
         policy = players[seat](scores[at_the_table], zilches[at_the_table])
-        banked = play_turns(seats[seat], policy, before, final_round, rng)
+        banked = play_turns(seats[seat], policy, before, rules.ending != "first", rng)
         after, zilches[seat, live] = _after_turn(rules, before, zilches[seat, live], banked)
         scores[seat, live] = after
         turns[live] += 1
         leader[live[(leader[live] < 0) & (2 * after >= rules.target)]] = seat
 
         order = np.roll(order, -1)
-        # A final round ends when the dice come back to the player who began it.
-        deciding = scores[order[0], live] if final_round else after
-        bar.after_turn(len(live), ended=int((deciding >= rules.target).sum()), at=turns[live[0]])
-        live = live[deciding < rules.target]
+        over = _is_over(rules, scores[:, live], next_seat=order[0])
+        bar.after_turn(len(live), ended=int(over.sum()), at=turns[live[0]])
+        live = live[~over]
     on_top = scores == scores.max(axis=0)
     return on_top / on_top.sum(axis=0), turns, leader
+
+
+def _is_over(rules: Rules, scores: Integers, next_seat: int) -> NDArray[np.bool_]:
+    reached = scores >= rules.target
+    if rules.ending == "final_round":  # when the dice come back to the player who began it
+        return reached[next_seat]
+    return reached.any(axis=0) & (rules.ending == "first" or next_seat == 0)
 
 
 def _after_turn(
@@ -138,7 +144,8 @@ def _after_turn(
 TheirDice = Iterable[str] | str | Rules | None
 """A name for each of the opponent's dice, or their rules in full. None means the same dice."""
 
-_SHARED = ("target", "min_bank", "opening", "ending", "zilch_penalty", "zilch_run", "floor", "unit")
+_OF_A_PENALTY = ("zilch_penalty", "zilch_run", "floor")
+_SHARED = ("target", "min_bank", "opening", "ending", *_OF_A_PENALTY, "unit", "take_over")
 
 
 def opposite(rules: Rules, their_dice_set: TheirDice) -> Rules:
@@ -168,7 +175,7 @@ def opposite(rules: Rules, their_dice_set: TheirDice) -> Rules:
 
 def same_play(one: Rules, other: Rules) -> bool:
     """Whether a turn goes the same way for both, the dice being in any order."""
-    names = ("score", "extra_dice", "forced_hot_dice", *_SHARED)
+    names = ("score", "extra_dice", "forced_hot_dice", "add_to_triples", *_SHARED)
     same_dice = sorted(one.all_dice) == sorted(other.all_dice)
     return same_dice and all(getattr(one, name) == getattr(other, name) for name in names)
 

@@ -75,10 +75,17 @@ _FEWEST_MENUS = 30  # a total's other work is about that of so many
 @dataclass(frozen=True, eq=False, repr=False)
 class Board:
     rules: Rules
+    first_seat: bool = False  # only equal turns tell the seats apart
 
     @property
     def final_round(self) -> bool:
-        return self.rules.ending == "final_round"
+        """Whether the game can go on past the target, as it also does under equal turns."""
+        return self.rules.ending != "first"
+
+    @property
+    def has_last_turn(self) -> bool:
+        """Whether this player may answer an opponent who has reached the target."""
+        return self.final_round and not self.first_seat
 
     @property
     def runs(self) -> int:
@@ -129,7 +136,7 @@ class Board:
     @cached_property
     def chase(self) -> Floats:
         """[opened, deficit in places]: the best chance of winning by a last turn, a tie as half."""
-        if not self.final_round:
+        if not self.has_last_turn:
             return np.zeros((2, 1))
         furthest = self.reach + int(self.least[0])
 
@@ -157,7 +164,7 @@ class Board:
         """
         ladder, places = self.ladder, np.arange(self.ladder.size)
         top = ladder.units_to(ladder.size, places)[:, None].repeat(ladder.size, axis=1)
-        if self.final_round:
+        if opponent.has_last_turn:
             caught, surviving = opponent.chase.max(axis=0), self.survival[:, -1]
             gains = np.arange(len(surviving)) * ladder.stride
             leads = np.arange(1 - ladder.size, ladder.size)[:, None] + gains
@@ -189,3 +196,12 @@ class Board:
 
 
 board_of = lru_cache(maxsize=8)(Board)
+
+
+def refuse_take_over(rules: Rules, solver: str) -> None:
+    """A turn would no longer start from the scores alone, which every solver of games assumes."""
+    if rules.take_over:
+        raise InputError(
+            f"{solver} cannot honour take_over. Set take_over to false, or simulate whole games, "
+            "as zilch_match and zilch_table do."
+        )

@@ -15,6 +15,7 @@ from analysis.core.effort import progress
 from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
+from studies.zilch_game.engine.board import refuse_take_over
 from studies.zilch_game.length import least_turns
 from studies.zilch_turn.horizon import survival
 from studies.zilch_turn.policy import Policy, Position, best_choice
@@ -167,6 +168,7 @@ def race_work(rules: Rules) -> float:
 
 def check_race(rules: Rules) -> None:
     """Refuse a race that is too large to solve, or too long to follow."""
+    refuse_take_over(rules, "The solver of the race")
     steps = last_total(rules, rules.floor // rules.unit)
     if steps > MAX_STEPS or race_work(rules) > MAX_WORK:
         raise InputError(

@@ -14,6 +14,7 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rolls import as_roll
 from analysis.zilch.rules import Rules
+from studies.zilch_game.engine.board import refuse_take_over
 from studies.zilch_game.race.racer import (
     MAX_STEPS,
     SIDE_BY_SIDE,
@@ -110,10 +111,20 @@ def _one_turn(rules: Rules, scores: Integers, worth: Floats) -> Floats:
     return chances
 
 
-def in_last_turn(rules: Rules, me: int, opponents: Sequence[Opponent]) -> Stakes:
-    """The chance of winning a final round, if those still to play then chase your score."""
+def in_last_turn(
+    rules: Rules, me: int, opponents: Sequence[Opponent], seat: int | None = None
+) -> Stakes:
+    """The chance of winning by a last turn, if those still to play then chase your score.
+
+    Under equal turns, those are the players after your `seat`, which counts from 0.
+    """
+    refuse_take_over(rules, "The plan of a last turn")
     scores = [opponent.score for opponent in opponents]
-    began = next(seat for seat, score in enumerate(scores) if score >= rules.target)
+    to_play = next(place for place, score in enumerate(scores) if score >= rules.target)
+    if rules.ending == "equal_turns":
+        if seat is None or not 0 <= len(scores) - seat <= to_play:
+            raise InputError("seat: a last turn is only for those after a player on the target.")
+        to_play = len(scores) - seat
     leading = max(scores)
     if leading - min(me, *scores) > 5 * MAX_STEPS * rules.unit:
         raise InputError(f"them = {leading} is too far ahead to plan a last turn for.")
@@ -121,7 +132,7 @@ def in_last_turn(rules: Rules, me: int, opponents: Sequence[Opponent]) -> Stakes
     top = rules.steps_to(max(leading - me + rules.target, int(rules.least_bank(me))))
     finals = me + np.arange(top + 1) * rules.unit
     prizes = (finals > leading) + (finals == leading) / (1 + scores.count(leading))
-    for their_rules, score in opponents[:began]:
+    for their_rules, score in opponents[:to_play]:
         needed = np.maximum(finals - score + 1, rules.least_bank(score))
         steps = -(-needed.clip(min=1) // rules.unit)
         prizes *= 1 - survival(their_rules, int(steps[-1]))[steps, -1]

@@ -139,8 +139,8 @@ _THREE_SECONDS = 2
 
 
 def plain_race(rules: Rules) -> Rules:
-    """The game that racers believe they are in: first to the target, and no penalty."""
-    return rules.changed(ending="first", zilch_penalty=0)
+    """The game that racers believe they are in: first to the target, each turn on its own."""
+    return rules.changed(ending="first", zilch_penalty=0, take_over=False)
 
 
 def _removals(rules: Rules) -> dict[str, dict[str, object]]:

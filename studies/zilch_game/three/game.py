@@ -110,6 +110,7 @@ def check_three_players(rules: Rules) -> None:
         "zilch_penalty": (rules.zilch_penalty, 0),
         "opening": (rules.opening, 0),
         "ending": (rules.ending, "first"),
+        "take_over": (rules.take_over, False),
     }
     unmet = {name: values for name, values in unmet.items() if values[0] != values[1]}
     if unmet:

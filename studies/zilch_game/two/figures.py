@@ -24,7 +24,8 @@ def _players(rules: Rules, theirs: Rules | None) -> str:
 
 
 def _subtitle(rules: Rules, theirs: Rules | None) -> str:
-    ending = ", then a final round" if rules.ending == "final_round" else ""
+    endings = {"final_round": ", then a final round", "equal_turns": ", in equal turns"}
+    ending = endings.get(rules.ending, "")
     runs = "; no zilches in a row" if rules.zilch_penalty else ""
     return f"{_players(rules, theirs)}; to {rules.target:,}{ending}{runs}"
 
@@ -63,7 +64,9 @@ def win_map(rules: Rules, scores: Integers, wins: Floats, theirs: Rules | None =
     level = np.diagonal(wins)
     span = " to ".join(dict.fromkeys([pct(level.min()), pct(level.max())]))
     title = f"At level scores, the player about to roll wins {span} of games"
-    if _differ(rules, theirs):
+    if rules.ending == "equal_turns":
+        title = f"At level scores, the first seat starts a round with a chance of {span}"
+    elif _differ(rules, theirs):
         title = f"At level scores, with the dice in your hand, you win {span} of games"
     figure, axes = canvas(title, _subtitle(rules, theirs), 4.9)
     edges = np.append(scores, scores[-1] + rules.unit) - rules.unit / 2

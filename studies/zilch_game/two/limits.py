@@ -8,7 +8,7 @@ import numpy as np
 from analysis.core.errors import InputError
 from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
-from studies.zilch_game.engine.board import Board, board_of
+from studies.zilch_game.engine.board import Board, board_of, refuse_take_over
 from studies.zilch_game.simulate import TheirDice, opposite
 from studies.zilch_turn.capped import solve_capped_turn
 from studies.zilch_turn.horizon import Unbounded, check_turn
@@ -57,8 +57,10 @@ LONG_SECONDS = 8  # of one core: a solve of more shows its progress
 
 
 def boards_of(rules: Rules, their_dice_set: TheirDice = None) -> tuple[Board, ...]:
-    """One board for each seat, or just one if both players hold the same dice."""
+    """One board for each seat, or just one if the seats are alike."""
     theirs = opposite(rules, their_dice_set)
+    if rules.ending == "equal_turns":
+        return board_of(rules, first_seat=True), board_of(theirs)
     return (board_of(rules),) if theirs is rules else (board_of(rules), board_of(theirs))
 
 
@@ -80,6 +82,7 @@ def match_seconds(rules: Rules, their_dice_set: TheirDice = None) -> float:
 
 def check_match(rules: Rules, their_dice_set: TheirDice = None) -> None:
     """Refuse, by name, whatever is past the limits of the two-player solver."""
+    refuse_take_over(rules, "The two-player solver")
     boards = boards_of(rules, their_dice_set)
     _check_positions(boards)
     for board in boards:
@@ -124,7 +127,7 @@ def _check_last_turn(board: Board) -> None:
         check_turn(rules)
     except Unbounded as error:
         raise Unbounded(
-            f'ending = "final_round" needs a turn that can be followed to its end. {error} '
+            f'ending = "{rules.ending}" needs a turn that can be followed to its end. {error} '
             'Or set ending to "first".'
         ) from None
     entries = board.runs**2 * ladder.size * (ladder.size + board.reach * ladder.stride)

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
+from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.board import Board
 from studies.zilch_game.engine.playbook import Playbook
-from studies.zilch_game.simulate import TheirDice
+from studies.zilch_game.simulate import TheirDice, opposite
 from studies.zilch_game.two.limits import (
     LONG_SECONDS,
     boards_of,
@@ -28,7 +29,8 @@ from studies.zilch_turn.policy import Policy
 class Match:
     """A solved game, seen from one seat. Scores are in points, and the first is the mover's.
 
-    Zilches are those in a row so far. They count only under a `zilch_penalty`.
+    Zilches are those in a row so far. They count only under a `zilch_penalty`. Under equal turns,
+    `solve_match` gives the seat that goes first.
     """
 
     boards: tuple[Board, ...]  # internal: one for each seat of `table`
@@ -46,8 +48,24 @@ class Match:
 
     @cached_property
     def theirs(self) -> "Match":
-        """The same game from the other seat, which is this one if both hold the same dice."""
+        """The same game from the other seat, which is this one if the seats are alike."""
         return self if len(self.boards) == 1 else replace(self, seat=1 - self.seat)
+
+    def in_seat(self, seat: int) -> "Match":
+        """The game with your dice going first (0) or second (1), which matters under equal turns.
+
+        With different dice, the other order takes a solve of its own.
+        """
+        if seat not in (0, 1):
+            raise refuse("seat", seat, "0 to go first, or 1 to go second")
+        return self if self.rules.ending != "equal_turns" or seat == self.seat else self._swapped
+
+    @cached_property
+    def _swapped(self) -> "Match":
+        if self.theirs.rules == self.rules:
+            return self.theirs
+        first, second = (board.rules for board in self.boards)
+        return replace(solve_match(second, first), seat=1 - self.seat)
 
     @cached_property
     def scores(self) -> Integers:
@@ -92,8 +110,7 @@ class Match:
         Column 0 is for banking (-1 where not allowed). With identical dice, column n is for
         rolling n of them; a mixed set's are numbered as in `Rules.pools`.
         """
-        check_scores(self.rules, my_score, their_score, my_zilches, their_zilches)
-        position = self._positions(my_score, their_score, my_zilches, their_zilches)
+        position = self._position(my_score, their_score, my_zilches, their_zilches)
         return self.playbook.roll_chances(position, self.rules.steps(total, "turn_points"), rows)
 
     def bank_at(
@@ -105,14 +122,13 @@ class Match:
         target, rolling can be best again at a higher total.
         """
         rules, board, table = self.rules, self.board, self.board.pools
-        check_scores(rules, my_score, their_score, my_zilches, their_zilches)
-        position = self._positions(my_score, their_score, my_zilches, their_zilches)
+        position = self._position(my_score, their_score, my_zilches, their_zilches)
         to_go = board.ladder.units_to(max(board.ladder.size, position[1]), position[0])
         past_target = (board.reach + board.least[0]) // 2 if board.final_round else 0
         rows = int(max(to_go, board.least[0]) + past_target + 2)
         chances = self.playbook.best_chances(position, rows)
         banks = table.free & (chances[:, :1] >= chances - 1e-15)
-        if board.final_round:  # a free roll always helps, if only in the 16th digit
+        if self.theirs.board.has_last_turn:  # a free roll always helps, if only in the 16th digit
             banks &= table.menus.zilch > 0
         by_size = [banks[:, table.menus.size == dice + 1].all(axis=1) for dice in range(rules.dice)]
         return [int(column.argmax()) * rules.unit if column.any() else None for column in by_size]
@@ -132,28 +148,36 @@ class Match:
         positions = self._positions(my_scores, their_scores, my_zilches, their_zilches)
         return self.playbook.policy(positions)
 
+    def _position(self, me: int, them: int, *runs: int) -> Integers:
+        check_scores(self.rules, me, them, *runs)
+        if them >= self.rules.target and not self.board.has_last_turn:
+            raise refuse("them", them, "below the target, as the first seat has no last turn")
+        return self._positions(me, them, *runs)
+
     def _positions(self, *scores_and_runs: ArrayLike) -> Integers:
         given = np.array(np.broadcast_arrays(*scores_and_runs), dtype=np.int64)
         return np.concatenate([self.board.ladder.places(given[:2]), given[2:] % self.board.runs])
 
     def arrays(self) -> dict[str, Floats]:
         """All that there is to store of the solution, besides the rules; see `restore`."""
-        table = self.table[::-1] if self.seat else self.table
-        return {"table": table, "residual": np.array(self.residual)}
+        seat, residual = np.array(self.seat), np.array(self.residual)
+        return {"table": self.table, "residual": residual, "seat": seat}
 
     @classmethod
     def restore(
         cls, rules: Rules, arrays: Mapping[str, Floats], their_dice_set: TheirDice = None
     ) -> Self:
         """A game from its `arrays`, which may be mapped from files."""
-        boards = boards_of(rules, their_dice_set)
-        return cls(boards, np.asarray(arrays["table"]), float(arrays["residual"]))
+        seat, theirs = int(arrays.get("seat", 0)), opposite(rules, their_dice_set)
+        boards = boards_of(theirs, rules) if seat else boards_of(rules, theirs)
+        return cls(boards, np.asarray(arrays["table"]), float(arrays["residual"]), seat)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.restore, (self.rules, self.arrays(), self.theirs.rules)
 
     def __repr__(self) -> str:
-        return f"<Match to {self.rules.target:,}: going first wins {self.wins[0, 0]:.2%}>"
+        first = self.theirs if self.theirs.board.first_seat else self
+        return f"<Match to {self.rules.target:,}: going first wins {first.wins[0, 0]:.2%}>"
 
 
 class _TwoPlayers(Playbook):

@@ -23,7 +23,7 @@ from studies.zilch_turn.pool_table import pools
 class Rival:
     """A player who follows `policy` whatever the scores, with two exceptions that anyone makes.
 
-    They bank as soon as that reaches the target, and in the last turn of a final round they
+    They bank as soon as that reaches the target, and in a last turn they
     chase the leader as well as can be done. `opening_policy`, if given, serves until they open.
     They hold the dice of `match`, so give your opponent `match.theirs`.
     """
@@ -86,9 +86,14 @@ def head_to_head(match: Match, rivals: Sequence[Rival]) -> list[tuple[float, flo
         )
     long = len(rivals) * work_of((match.board,)) / WORK_A_SECOND >= LONG_SECONDS
     habits = [rival.turn_outcomes() for rival in rivals]
+    early, late = match.in_seat(0), match.in_seat(1)
     with threads() as pool:
         shown = [long and rival is rivals[0] for rival in rivals]
-        return list(pool.map(_against, [match] * len(rivals), habits, shown))
+        found = {
+            seat: list(pool.map(_against, [seat] * len(rivals), habits, shown))
+            for seat in dict.fromkeys([early, late])
+        }
+    return [(one[0], other[1]) for one, other in zip(found[early], found[late], strict=True)]
 
 
 def _against(match: Match, outcomes: Floats, long: bool) -> tuple[float, float]:
@@ -97,9 +102,7 @@ def _against(match: Match, outcomes: Floats, long: bool) -> tuple[float, float]:
 
     board, size = match.board, match.board.ladder.size
     dice, tops = lanes.dice_of(board), board.tops(match.theirs.board)
-    expected = match.table[
-        match.theirs.seat, 0, 0
-    ]  # of the opponent, by which perfect play chooses
+    expected = match.table[match.theirs.seat, 0, 0]  # by which perfect play chooses
     # The rival's chances, to move and to wait. Past the target, a last turn is played perfectly.
     moving, waiting = expected.copy(), 1 - match.table[match.seat, 0, 0]
     for both in progress(range(2 * size - 2, -1, -1), "Sums of scores", long=long):
