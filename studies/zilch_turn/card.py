@@ -77,7 +77,7 @@ def _grain(turn: Turn) -> int:
 
 def _likely_positions(turn: Turn) -> tuple[Position, Floats]:
     menu = pools(turn.rules).menus
-    visits = [(total, rolling) for total, rolling, _, _ in follow(turn.rules, turn.policy)]
+    visits = [(total, rolling[:, 0]) for total, rolling, _, _ in follow(turn.rules, turn.policy)]
     visits = sorted(visits, key=lambda visit: -round(visit[1].sum(), 12))[:300]
     weight = np.array([rolling[menu.thrown] * menu.chance for _, rolling in visits])
     count = _POSITIONS * max(1, turn.rules.dice - 5)
