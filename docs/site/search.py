@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 from urllib.parse import quote
 
 from bs4 import Tag
@@ -25,17 +27,24 @@ _BODY = """<h1>Search</h1>
 
 
 def _line(block: Tag) -> str:
-    """A paragraph, a figure's description, or a table's row with each value after its heading."""
-    if block.name != "tr":
-        for picture in block.select("img"):
-            picture.replace_with(str(picture["alt"]) if block.name == "figure" else "…")
-        return " ".join(block.text.split())
-    table = block.find_parent("table") or block
-    headings = [cell.text for cell in table.select("thead tr:last-child th")]
-    # From the right, since a row's first cell may span from the row above.
-    pairs = zip(reversed(headings), reversed(block.select("th, td")), strict=False)
-    cells = [f"{heading}: {cell.text}" if heading else cell.text for heading, cell in pairs]
-    return " · ".join(reversed(cells))
+    """A paragraph, or a figure's description."""
+    for picture in block.select("img"):
+        picture.replace_with(str(picture["alt"]) if block.name == "figure" else "…")
+    return " ".join(block.text.split())
+
+
+def _rows(table: Tag) -> Iterator[str]:
+    """A line for each row, with each value after the headings above it."""
+    levels = [
+        [cell.text for cell in row.select("th") for _ in range(int(str(cell.get("colspan", 1))))]
+        for row in table.select("thead tr")
+    ]
+    headings = [" ".join(filter(None, column)) for column in zip(*levels, strict=False)]
+    for row in table.select("tbody tr"):
+        values = [cell.text for cell in row.select("th, td")]
+        # The last headings, since a row's first cell may span from the row above.
+        pairs = zip_longest(headings[-len(values) :], values, fillvalue="")
+        yield " · ".join(f"{name}: {value}" if name else value for name, value in pairs if value)
 
 
 def _terms(block: Tag) -> list[str]:
@@ -49,7 +58,7 @@ def sections(page: Page) -> list[dict[str, str]]:
     for tag in tree.select(_LEFT_OUT):
         tag.extract()
     found = [{"page": page.title, "heading": "", "address": page.path, "text": "", "terms": ""}]
-    for block in tree.select("h2[id], h3[id], p, li:not(:has(p)), figure, caption, tbody tr"):
+    for block in tree.select("h2[id], h3[id], p, li:not(:has(p)), figure, caption, table"):
         if block.name in ("h2", "h3"):
             address = f"{page.path}#{quote(str(block['id']))}"
             found.append(
@@ -57,7 +66,8 @@ def sections(page: Page) -> list[dict[str, str]]:
             )
         elif not block.text.startswith("Below:"):  # the headings are found where they stand
             found[-1]["terms"] += "".join(f"{term} | " for term in _terms(block))
-            found[-1]["text"] += f"{_line(block)}\n"
+            lines = _rows(block) if block.name == "table" else [_line(block)]
+            found[-1]["text"] += "".join(f"{line}\n" for line in lines)
     return found
 
 

@@ -6,6 +6,7 @@ A report has no script and nothing to fetch, so it opens anywhere, a mail app's 
 import base64
 import mimetypes
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from itertools import groupby
@@ -22,7 +23,7 @@ from odds.published import tags
 STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
-_EXERCISE = re.compile(r"[#* ]*(?:Exercise |Solution )?(\d+)[.:* ]")
+_EXERCISE = re.compile(r"(?m)^(?:\*\*|#+ )(?:Exercise |Solution )?(\d+)(?:[.:]\D|\*|$)")
 
 Json = Mapping[str, Any]
 Address = Callable[[str, bytes], str]
@@ -132,18 +133,20 @@ def _original(executed: Json) -> str:
 
 
 def _solutions(cells: Iterable[Json], address: Address) -> str:
-    """Each is folded by itself. One begins at a cell that starts with its exercise's number."""
-    heading, folds = "", []
+    """Each is folded by itself, from the cell that gives its number as **1.** or # 1."""
+    heading, number, folds = "", "", defaultdict[str, str](str)
     for cell in cells:
         if cell["cell_type"] != "code" and cell["source"].startswith("## "):
             title, _, rest = cell["source"].partition("\n")
-            heading, cell = markup.markdown(title), {**cell, "source": rest.strip()}
-        number = _EXERCISE.match(cell["source"])
-        if cell["source"] and (number or not folds):
-            folds.append(f"<summary>Solution {number[1] if number else ''}</summary>")
-        if cell["source"]:
-            folds[-1] += _cell(cell, address)
-    return heading + "".join(f'<details class="solution">{fold}</details>' for fold in folds)
+            heading, cell = markup.markdown(title), {**cell, "source": rest}
+        if found := _EXERCISE.search(cell["source"]):
+            number = found[1]
+        folds[number] += _cell(cell, address)
+    return heading + "".join(
+        f'<details class="solution"><summary>Solution {number}</summary>{html}</details>'
+        for number, html in folds.items()
+        if html
+    )
 
 
 def article(executed: Json, parameters: Json | None = None, address: Address = embedded) -> str:

@@ -253,7 +253,12 @@ def searched(phone, site, words):
 
 @pytest.mark.parametrize(
     ("words", "shown"),
-    [("84.26", r"Exact[^·]*: 84\.26%"), ("1050", "1,050"), ("1,050", "1,050"), ("21.9", r"21\.9")],
+    [
+        ("84.26", r"4 · (?!Sim)[^·]+: 84\.26%"),
+        ("1050", "1,050"),
+        ("1,050", "1,050"),
+        ("21.9", r"21\.9"),
+    ],
 )
 def test_search_finds_a_number_whole_and_under_its_heading(phone, site, words, shown):
     snippets = [snippet for _, snippet in searched(phone, site, words)]
