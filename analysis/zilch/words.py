@@ -70,7 +70,7 @@ def conditions(rules: Rules) -> list[str]:
         rules.opening > rules.min_bank and f"A player's first bank needs {rules.opening:,}.",
         rules.forced_hot_dice and "Whoever keeps the last die must roll again.",
         rules.add_to_triples
-        and "Later dice may be added to a three of a kind kept since the dice were last hot.",
+        and "Once three of a face are kept together, later dice of that face add to them.",
         rules.take_over and "After a bank, the next player may take over its total and its dice.",
         rules.zilch_penalty and f"{run} {rules.zilch_penalty:,}.",
         any(die.wild for die in rules.all_dice)
@@ -96,7 +96,7 @@ def show_rules(rules: Rules) -> None:
     table({"Keep": listing(keys, "or"), "Points": points} for points, keys in by_points.items())
     extra = {"double": "doubles its points", "add": "adds its points again"}
     if rules.extra_dice in extra:
-        say(f"Each die beyond a three of a kind {extra[rules.extra_dice]}.")
+        say(f"Each die beyond a three of a kind, in the same throw, {extra[rules.extra_dice]}.")
 
 
 def throw_answer(rules: Rules, chances: Sequence[Fraction]) -> str:

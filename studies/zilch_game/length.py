@@ -18,7 +18,7 @@ def least_turns(rules: Rules) -> float:
     """No way of playing reaches the target in fewer turns than this, on average."""
     points = solve_capped_turn(rules).points_up_to_target
     opening = max(1, rules.steps_to(int(rules.least_bank(0))))
-    p_open = float(survival(rules, opening)[opening, -1])
+    p_open = float(survival(rules, opening)[:, -1].take(opening, mode="clip"))
     return max(rules.target / points, 1 / p_open) if points and p_open else math.inf
 
 

@@ -15,13 +15,16 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Estimate, Floats, Integers, Sample, Seed, batches
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.policy import Policy
-from studies.zilch_turn.simulate import play_turns
+from studies.zilch_turn.simulate import play_from
 
 TablePlayer = Callable[[Integers, Integers], Policy]
 """Given everyone's scores and zilches in a row, a player's policy for this turn of each game.
 
 Both are [player, game]: first the player about to roll, then the others in order of play.
 """
+
+TakesOver = Callable[[Integers, Integers, Integers], NDArray[np.bool_]]
+"""Given those scores, and the last bank's total and dice left, whether the player takes them."""
 
 BATCH = 2_500  # games played side by side
 _MANY_TURNS = 1_500_000  # in all games together: about five seconds
@@ -76,15 +79,26 @@ def play_games(
     seed: Seed,
     head_starts: Sequence[int] = (),
     batch: int = BATCH,
+    takes_over: TakesOver | None = None,
 ) -> Games:
-    """Play whole games. `seats` holds each player's rules, which may differ only in their dice."""
+    """Play whole games. `seats` holds each player's rules, which may differ only in their dice.
+
+    Under `take_over`, `takes_over` chooses for everyone; `Race.takes_over` is one way.
+    """
+    if not any(seat.take_over for seat in seats):
+        takes_over = None
+    elif not all(same_play(seat, seats[0]) for seat in seats):
+        raise InputError("take_over passes the dice on, so everyone must hold the same ones.")
+    elif takes_over is None:
+        raise InputError("take_over needs takes_over, a function that says when to take the dice.")
     rng = np.random.default_rng(seed)
     start = np.array(head_starts or [0] * len(seats), dtype=np.int64)
     wins, comebacks = np.zeros(len(seats)), 0.0
     lengths: Counter[int] = Counter()
     with closing(_Bar(games)) as bar:
         for size in batches(games, batch):
-            won, turns, leader = _play(seats, players, np.tile(start[:, None], size), rng, bar)
+            scores = np.tile(start[:, None], size)
+            won, turns, leader = _play(seats, players, takes_over, scores, rng, bar)
             wins += won.sum(axis=1)
             comebacks += float(size - won[leader, np.arange(size)].sum())
             lengths.update(turns.tolist())
@@ -95,6 +109,7 @@ def play_games(
 def _play(
     seats: Sequence[Rules],
     players: Sequence[TablePlayer],
+    takes_over: TakesOver | None,
     scores: Integers,
     rng: np.random.Generator,
     bar: _Bar,
@@ -104,11 +119,17 @@ def _play(
     zilches = np.zeros_like(scores)
     turns, leader = np.zeros(games, dtype=np.int64), np.full(games, -1)
     live, order = np.arange(games), np.arange(len(seats))
+    banked, left = np.zeros((2, games), dtype=np.int64)  # by the last turn of each live game
     while len(live):
         seat, at_the_table = order[0], np.ix_(order, live)
         before = scores[seat, live]
         policy = players[seat](scores[at_the_table], zilches[at_the_table])
-        banked = play_turns(seats[seat], policy, before, rules.ending != "first", rng)
+        taken = np.zeros(len(live), dtype=bool)
+        if takes_over:
+            may = (banked > 0) & ((before > 0) | (rules.opening == 0))
+            taken = may & takes_over(scores[at_the_table], banked, left)
+        start = np.where(taken, banked, 0), np.where(taken, left, len(seats[seat].pools) - 1)
+        banked, left = play_from(seats[seat], policy, before, rules.ending != "first", rng, *start)
         after, zilches[seat, live] = _after_turn(rules, before, zilches[seat, live], banked)
         scores[seat, live] = after
         turns[live] += 1
@@ -117,7 +138,7 @@ def _play(
         order = np.roll(order, -1)
         over = _is_over(rules, scores[:, live], next_seat=order[0])
         bar.after_turn(len(live), ended=int(over.sum()), at=turns[live[0]])
-        live = live[~over]
+        live, banked, left = live[~over], banked[~over], left[~over]
     on_top = scores == scores.max(axis=0)
     return on_top / on_top.sum(axis=0), turns, leader
 
@@ -205,10 +226,11 @@ def simulate_games(
     games: int,
     seed: Seed,
     their_dice_set: TheirDice = None,
+    takes_over: TakesOver | None = None,
 ) -> Estimate:
     """Play whole games and count the first player's wins, a tie as half.
 
     The first player holds the dice of `rules`. So does the second, or else `their_dice_set`.
     """
-    seats = [rules, opposite(rules, their_dice_set)]
-    return play_games(seats, [seated(first), seated(second)], games, seed).shares[0]
+    seats, players = [rules, opposite(rules, their_dice_set)], [seated(first), seated(second)]
+    return play_games(seats, players, games, seed, takes_over=takes_over).shares[0]

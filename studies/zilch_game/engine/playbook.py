@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from analysis.core.estimate import Floats, Integers
 from studies.zilch_game.engine.board import Board
-from studies.zilch_turn.policy import Policy, Position
+from studies.zilch_turn.policy import Policy, Position, batched
 
 KEPT_BYTES = 200_000_000  # of turns rebuilt for simulated games, which meet them again and again
 _AT_ONCE = 256  # turns
@@ -65,7 +65,7 @@ class Playbook(ABC):
     def best_chances(self, position: Integers, rows: int) -> Floats:
         """As `roll_chances` from a total of 0, but with the choice of banking any pool instead."""
         tops = np.array([self._top_for(position, 0, rows)])
-        worth = np.empty((tops[0] + 1, len(self.board.rules.pools)))
+        worth = np.empty((tops[0] + 1, len(self.board.pools.menus.size)))
         self._tabulate(position[:, None], tops, worth)
         return worth[:rows]
 
@@ -86,7 +86,7 @@ class Playbook(ABC):
                 self._starts, self._used = {}, 0
                 self._kept = np.empty((0, 0))
                 return self._look_up(positions, tops)
-            pools = len(self.board.rules.pools)
+            pools = len(self.board.pools.menus.size)
             self._kept = np.empty((max(KEPT_BYTES // (8 * pools), (tops[order] + 1).sum()), pools))
         order = order[np.argsort(tops[order], kind="stable")]  # like lengths share a pass
         for first in range(0, len(order), _AT_ONCE):
@@ -103,6 +103,7 @@ class Playbook(ABC):
         starts = self._look_up(positions, tops)
         worth = self._kept
 
+        @batched
         def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
             totals = (position.total + position.points) // unit
             rows = starts[position.game] + np.minimum(totals, tops[position.game])

@@ -2,14 +2,15 @@
 
 Scores and totals are in the rules' units.
 
-A racer plans for `min_bank` and `opening`, but not for a penalty or a final round.
+A racer plans for `min_bank` and `opening`, but not for a penalty, a last turn or `take_over`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from analysis.core.effort import progress
 from analysis.core.errors import InputError
@@ -18,7 +19,7 @@ from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.board import refuse_take_over
 from studies.zilch_game.length import least_turns
 from studies.zilch_turn.horizon import survival
-from studies.zilch_turn.policy import Policy, Position, best_choice
+from studies.zilch_turn.policy import Policy, Position, batched, best_choice
 from studies.zilch_turn.pool_table import Pools, pools
 
 SIDE_BY_SIDE = 50  # scores: enough to keep numpy busy, and few enough to have turns of like length
@@ -130,30 +131,44 @@ class Race:
             rows.append(self.moves @ rows[-1])
         return np.array(rows)
 
-    def player(self, scores: Integers, zilches: Integers) -> Policy:
-        """One turn of each of many games; see `play_games`. In a last turn, chase the leader."""
+    def _worth(self, scores: Integers) -> Callable[..., tuple[Floats, Floats]]:
+        """What rolling and banking are worth: in turns saved, or in a last turn as chances."""
         rules, mine, leading = self.rules, scores[0], scores.max(axis=0)
         places, least = self.place(mine), rules.least_bank(mine)
         last_turn = leading >= rules.target
         needed = np.where(last_turn, np.maximum(leading - mine + 1, least), 0)
         chase = survival(rules, rules.steps_to(int(needed.max())))
 
-        def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
-            game, totals = position.game, position.total + position.points
+        def worth(game: Integers, totals: Integers, pool: Integers) -> tuple[Floats, Floats]:
             place, steps = places[game], totals // rules.unit
-            rolling = self._rolling[
-                place, steps.clip(max=self._rolling.shape[1] - 1), position.pool
-            ]
+            rolling = self._rolling[place, steps.clip(max=self._rolling.shape[1] - 1), pool]
             banking = -self.to_go[(place + steps).clip(max=len(self.scores))]
             banking[totals < least[game]] = -np.inf
             if last_turn.any():
                 short = -((totals - needed[game]) // rules.unit)
-                chance = chase[short.clip(min=1), position.pool]
+                chance = chase[short.clip(min=1).clip(max=len(chase) - 1), pool]
                 rolling = np.where(last_turn[game], chance, rolling)
                 banking = np.where(last_turn[game], np.where(short > 0, -np.inf, 1), banking)
-            return best_choice(rules, position, rolling * rules.unit, banking * rules.unit)
+            return rolling * rules.unit, banking * rules.unit
+
+        return worth
+
+    def player(self, scores: Integers, zilches: Integers) -> Policy:
+        """One turn of each of many games; see `play_games`. In a last turn, chase the leader."""
+        worth = self._worth(scores)
+
+        @batched
+        def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
+            totals = position.total + position.points
+            return best_choice(self.rules, position, *worth(position.game, totals, position.pool))
 
         return policy
+
+    def takes_over(self, scores: Integers, totals: Integers, dice: Integers) -> NDArray[np.bool_]:
+        """Whether the dice left by a bank serve a racer better than a fresh turn does."""
+        worth, games = self._worth(scores), np.arange(len(totals))
+        pool = np.flatnonzero(pools(self.rules).menus.plain)
+        return worth(games, totals, pool[dice])[0] > worth(games, 0 * totals, pool[-1])[0]
 
     def __repr__(self) -> str:
         return f"<Race to {self.rules.target:,}: {self.mean_turns():,.4f} turns on average>"
@@ -192,7 +207,7 @@ def solve_race(rules: Rules) -> Race:
     scores = np.arange(rules.floor // rules.unit, rules.steps_to(rules.target))
     count, totals = len(scores), last_total(rules, scores[0]) + 1
     to_go, moves = np.zeros(count + 1), np.zeros((count, count + 1))
-    rolling = np.empty((count, totals, len(rules.pools)))
+    rolling = np.empty((count, totals, len(table.menus.size)))
     residual, pace = 0.0, least_turns(rules) / rules.steps_to(rules.target)
     ends = range(count, 0, -SIDE_BY_SIDE)
     for end in progress(ends, "Scores", long=race_work(rules) > LONG_WORK):

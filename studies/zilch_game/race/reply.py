@@ -25,6 +25,7 @@ from studies.zilch_game.race.racer import (
 )
 from studies.zilch_turn.advice import Choice, ranked
 from studies.zilch_turn.horizon import survival
+from studies.zilch_turn.open_sets import Kept
 from studies.zilch_turn.pool_table import pools
 
 MAX_WORK = 5e10  # turns to look ahead, times the work of a pass over every score
@@ -45,7 +46,12 @@ class Stakes(NamedTuple):
 
 
 def advise_for(
-    rules: Rules, stakes: Stakes, roll: Iterable[Any] | str, turn_points: int, me: int | None
+    rules: Rules,
+    stakes: Stakes,
+    roll: Iterable[Any] | str,
+    turn_points: int,
+    me: int | None,
+    kept: Kept = (),
 ) -> list[Choice]:
     """As `advise`, but by what the turn is worth at these stakes."""
     values = pools(rules).play_for(stakes.prizes, stakes.zilch, 1 if me is None else me)
@@ -54,7 +60,7 @@ def advise_for(
     def value(total: int, pool: int) -> float:
         return float(values[min(total // rules.unit, len(values) - 1), pool])
 
-    return ranked(rules, as_roll(rules, roll), turn_points, me, value)
+    return ranked(rules, as_roll(rules, roll), turn_points, me, value, kept)
 
 
 def against_racers(
@@ -135,5 +141,5 @@ def in_last_turn(
     for their_rules, score in opponents[:to_play]:
         needed = np.maximum(finals - score + 1, rules.least_bank(score))
         steps = -(-needed.clip(min=1) // rules.unit)
-        prizes *= 1 - survival(their_rules, int(steps[-1]))[steps, -1]
+        prizes *= 1 - survival(their_rules, int(steps[-1]))[:, -1].take(steps, mode="clip")
     return Stakes(prizes, 0.0)

@@ -108,7 +108,7 @@ class Match:
         """[row, pool]: the win chance with `total` + row units at stake.
 
         Column 0 is for banking (-1 where not allowed). With identical dice, column n is for
-        rolling n of them; a mixed set's are numbered as in `Rules.pools`.
+        rolling n of them; for a mixed set or under `add_to_triples`, see `pool_number`.
         """
         position = self._position(my_score, their_score, my_zilches, their_zilches)
         return self.playbook.roll_chances(position, self.rules.steps(total, "turn_points"), rows)
@@ -118,8 +118,8 @@ class Match:
     ) -> list[int | None]:
         """For 1, 2, … dice to roll, the least total at which banking is best; None for never.
 
-        With a mixed set, that is the least at which to bank whichever dice they are. Near the
-        target, rolling can be best again at a higher total.
+        With a mixed set, that is the least at which to bank whichever dice they are. No face is
+        open. Near the target, rolling can be best again at a higher total.
         """
         rules, board, table = self.rules, self.board, self.board.pools
         position = self._position(my_score, their_score, my_zilches, their_zilches)
@@ -130,7 +130,8 @@ class Match:
         banks = table.free & (chances[:, :1] >= chances - 1e-15)
         if self.theirs.board.has_last_turn:  # a free roll always helps, if only in the 16th digit
             banks &= table.menus.zilch > 0
-        by_size = [banks[:, table.menus.size == dice + 1].all(axis=1) for dice in range(rules.dice)]
+        sizes = table.menus.size * table.menus.plain
+        by_size = [banks[:, sizes == dice + 1].all(axis=1) for dice in range(rules.dice)]
         return [int(column.argmax()) * rules.unit if column.any() else None for column in by_size]
 
     def fairest_head_start(self) -> int:

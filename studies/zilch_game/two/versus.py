@@ -15,7 +15,7 @@ from studies.zilch_game.three.game import ThreePlayers, three_seconds
 from studies.zilch_game.two.limits import LONG_SECONDS, WORK_A_SECOND, work_of
 from studies.zilch_game.two.match import Match
 from studies.zilch_turn.outcome import NEGLIGIBLE, destinations
-from studies.zilch_turn.policy import Policy, Position
+from studies.zilch_turn.policy import Policy, Position, ask, batched
 from studies.zilch_turn.pool_table import pools
 
 
@@ -42,11 +42,12 @@ class Rival:
         )
         opening_policy = self.opening_policy if (my_scores <= 0).any() else None
 
+        @batched
         def policy(position: Position) -> tuple[ArrayLike, ArrayLike]:
             mine, totals = my_scores[position.game], position.total + position.points
-            choice = self.policy(position)
+            choice = ask(self.policy, position)
             if opening_policy:
-                choice = _where(mine <= 0, opening_policy(position), choice)
+                choice = _where(mine <= 0, ask(opening_policy, position), choice)
             finish = mine + totals >= rules.target
             if finish.any():
                 finish &= rules.may_bank(position.left, totals, mine)
@@ -168,6 +169,7 @@ def banked_from(rules: Rules, policy: Policy, scores: Integers) -> Floats:
 def _moves(rules: Rules, policy: Policy) -> Iterator[tuple[Integers, Integers]]:
     """For each total: where the policy takes each menu, and where banking the most does."""
 
+    @batched
     def bank_the_most(position: Position) -> tuple[ArrayLike, ArrayLike]:
         allowed = rules.may_bank(position.left, position.total + position.points)
         return allowed.argmax(axis=0), True

@@ -30,7 +30,7 @@ def test_reference_values(ending, chance):
 @given(small_rules(longest=45, most_dice=3), st.booleans())
 def test_plain_value_iteration_agrees(rules, penalised):
     least = rules.steps_to(max(rules.min_bank, rules.opening, 1))
-    assume(survival(rules, least)[least, -1] > 0.15)  # or the twin takes too long
+    assume(survival(rules, least)[: least + 1][-1, -1] > 0.15)  # or the twin takes too long
     penalty = {"zilch_penalty": rules.unit * penalised, "zilch_run": 2, "lowest_score": 0}
     rules = rules.changed(ending="equal_turns", **penalty)
     match = zilch_game.solve_match(rules)
