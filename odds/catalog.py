@@ -39,6 +39,9 @@ class Parameter:
     meaning: str
 
 
+RETIRED = Parameter(None, "", "plays no part here")
+
+
 @dataclass(frozen=True)
 class Notebook:
     name: str
@@ -67,11 +70,12 @@ class Notebook:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        """What the parameters cell declares."""
+        """What the parameters cell declares, and then those that have been taken off it."""
         source = published.settings(self.document)
         earlier = line_starts(published.published_settings(self.document))
         declared = read_cell(source, self.model, earlier)
-        return {name: _parameter(name, node, source) for name, node in declared.items()}
+        shown = {name: _parameter(name, node, source) for name, node in declared.items()}
+        return shown | {name: RETIRED for name in self.model.retired if name not in shown}
 
     def named(self, key: str) -> str | None:
         """The parameter that `key` spells, whatever its case and spacing."""

@@ -98,7 +98,8 @@ def list_notebooks(args: Namespace) -> int:
     warn(notebook.notices)
     print(notebook.title, end="\n\n")
     for name, parameter in notebook.parameters.items():
-        print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
+        if parameter is not catalog.RETIRED:
+            print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
     if not notebook.parameters:
         print("It has no parameters.")
     return 0

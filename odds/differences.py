@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from analysis.core.errors import InputError
 from analysis.core.estimate import MOST_SURPRISE
 from analysis.core.files import read_document
-from analysis.report.result_words import is_chance, label, reading
+from analysis.report.result_words import is_chance, reading
 from analysis.report.words import count, listing
 from odds import published
 from odds.saved_run import SavedRun
@@ -107,10 +107,12 @@ def compare_results(one: SavedRun, other: SavedRun, found: Differences, *, same_
             places = gaps(name, one, other)
             found.results += _first_lines([gap.words for gap in places if not gap.by_chance])
             if places and all(gap.by_chance for gap in places):
-                found.notes.append(f"{label(name)} ({name}) differs only within sampling error.")
+                found.notes.append(
+                    f"{one.label(name)} ({name}) differs only within sampling error."
+                )
             continue
         has, lacks = (one, other) if name in one.results else (other, one)
-        line = f"{label(name)} ({name}) is only in {has.folder}."
+        line = f"{one.label(name)} ({name}) is only in {has.folder}."
         added_since = lacks.is_early and not has.is_early and not same_code
         (found.notes if added_since else found.results).append(line)
 
@@ -176,7 +178,7 @@ def gaps(name: str, one: SavedRun, other: SavedRun) -> list[Gap]:
     found = []
     for place, first, second in _unequal(_result(one, name), _result(other, name), name):
         shown = _told_apart(name, first.value, second.value)
-        found.append(Gap(f"{label(name)} ({place}): {shown}", _within_chance(first, second)))
+        found.append(Gap(f"{one.label(name)} ({place}): {shown}", _within_chance(first, second)))
     return found
 
 
@@ -232,5 +234,5 @@ def _surprise(share: Value, chance: float) -> float:
 
 def _told_apart(name: str, first: Any, second: Any) -> str:
     """Both values, with digits enough to show the difference."""
-    digits = 6 if reading(name, first) != reading(name, second) else 12
+    digits = 6 if reading(name, first, 6) != reading(name, second, 6) else 12
     return f"{reading(name, first, digits)} -> {reading(name, second, digits)}"

@@ -1,6 +1,7 @@
 """Reading a run's folder, whichever release wrote it."""
 
 import json
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from analysis.core.errors import InputError
 from analysis.core.files import read_document
+from analysis.report.result_words import label
 from odds import catalog
 from odds.outputs import RESULTS_FORMAT
 from odds.provenance import INPUTS
@@ -40,6 +42,16 @@ class SavedRun(BaseModel):
         if not self.is_early:
             return ""
         return f"{self.folder} did not record its input files or the versions that made it."
+
+    def label(self, result: str) -> str:
+        return label(result, self._labels)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        try:
+            return self.load_notebook().model.labels
+        except InputError:
+            return {}
 
     def load_notebook(self) -> catalog.Notebook:
         return catalog.load(str(self.folder / f"{Path(self.notebook).name}.ipynb"))

@@ -44,7 +44,7 @@ def sweep(
     compared = [_compared(row, job, out, errors) for row, job in zip(rows, jobs, strict=True)]
     write_file(out / "results.csv", _table(rows, compared).encode())
     meanings = {name: parameter.meaning for name, parameter in notebook.parameters.items()}
-    page, picture = comparison(notebook.title, meanings, compared)
+    page, picture = comparison(notebook.title, meanings, compared, notebook.model.labels)
     write_file(out / "results.png", picture)
     write_file(out / "results.html", page.encode())
 

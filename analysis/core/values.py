@@ -225,6 +225,7 @@ class Checked(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
     files: ClassVar[dict[str, str]] = {}  # fields that name a file, each with its folder in data/
+    labels: ClassVar[dict[str, str]] = {}  # words for the results that its notebook records
     retired: ClassVar[tuple[str, ...]] = ()  # released fields that the notebook no longer shows
 
     def __init__(self, /, **values: Any) -> None:

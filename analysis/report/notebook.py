@@ -23,6 +23,8 @@ METADATA_KEY = "tabletop_odds"
 
 Parameters = TypeVar("Parameters", bound=Checked)
 
+_labels: dict[str, str] = {}  # of the notebook that this kernel runs
+
 
 def check_parameters(model: type[Parameters]) -> Parameters:
     """The notebook's parameters as one checked, frozen object.
@@ -34,7 +36,11 @@ def check_parameters(model: type[Parameters]) -> Parameters:
         raise RuntimeError("check_parameters reads a notebook's cells, so it needs a kernel.")
     namespace = shell.user_ns
     names = names_set(namespace.get("In", [])[:-1], model) or model.model_fields
-    return model(**{name: namespace[name] for name in names if name in namespace})
+    checked = model(**{name: namespace[name] for name in names if name in namespace})
+    _labels.update(model.labels)
+    if any(getattr(checked, name) is not None for name in model.retired):
+        display({"text/markdown": plain(" ".join(getattr(checked, "warnings", [])))}, raw=True)
+    return checked
 
 
 def _as_json(value: Any) -> Any:
@@ -75,7 +81,7 @@ def record(**results: Any) -> None:
     if simulated := {name: how for name, value in results.items() if (how := _sampling(value))}:
         stored["simulated"] = simulated
     rows = [
-        f"| {plain(label(name))} | {plain(reading(name, value))} | `{name}` |"
+        f"| {plain(label(name, _labels))} | {plain(reading(name, value))} | `{name}` |"
         for name, value in stored["results"].items()
     ]
     text = "\n".join(["| Result | Value | Saved as |", "| :-- | :-- | :-- |", *rows])

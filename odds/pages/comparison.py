@@ -27,20 +27,22 @@ class Compared:
 
 
 def comparison(
-    title: str, meanings: Mapping[str, str], rows: Sequence[Compared]
+    title: str, meanings: Mapping[str, str], rows: Sequence[Compared], labels: Mapping[str, str]
 ) -> tuple[str, bytes]:
     """The page, and one picture of its first results."""
     settings, results = [row.settings for row in rows], [row.results for row in rows]
-    grid = Grid(settings, results, [row.label for row in rows])
+    grid = Grid(settings, results, [row.label for row in rows], labels)
     done = [row for row in results if row]
     names = list(dict.fromkeys(name for row in done for name in row))
     differing = [name for name in names if any(row.get(name) != done[0].get(name) for row in done)]
-    shared = [[label(n), reading(n, done[0].get(n), 4)] for n in names if n not in differing]
+    shared = [
+        [label(n, labels), reading(n, done[0].get(n), 4)] for n in names if n not in differing
+    ]
     parts = [
         f"<h1>{escape(title)}</h1>",
         f"<p>A comparison of {escape(grid.subtitle)}. Each row links to its full report.</p>",
         _remarks(rows),
-        _rows_table(rows, grid.varied, differing),
+        _rows_table(rows, grid, differing),
         *(_figure(one_result(grid, name)) for name in grid.plotted[:_MOST_FIGURES]),
         _section("The same in every row", ["Result", "Value"], shared),
         _section("Settings", ["Setting", "Value", "Meaning"], _settings(grid, meanings)),
@@ -62,15 +64,16 @@ def _remarks(rows: Sequence[Compared]) -> str:
     return f'<section class="answer">{"".join(remarks)}</section>' if remarks else ""
 
 
-def _rows_table(rows: Sequence[Compared], varied: list[str], differing: list[str]) -> str:
+def _rows_table(rows: Sequence[Compared], grid: Grid, differing: list[str]) -> str:
     lines = []
     for row in rows:
         name = escape(row.label or f"Row\N{NO-BREAK SPACE}{row.line}")
         link = f'<a href="{quote(row.report)}">{name}</a>' if row.report else f"{name} (failed)"
-        settings = [_setting(row.settings[name]) for name in varied]
+        settings = [_setting(row.settings[name]) for name in grid.varied]
         results = [reading(n, row.results[n], 4) if n in row.results else "–" for n in differing]
         lines.append([Cell(link), *map(_roomy, [*settings, *results])])
-    headings = ["Report", *map(_heading, varied), *map(label, differing)]
+    labels = [label(name, grid.result_labels) for name in differing]
+    headings = ["Report", *map(_heading, grid.varied), *labels]
     return html_table(list(map(_roomy, headings)), lines)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -31,6 +31,7 @@ class Grid:
     settings: Rows
     results: Rows
     labels: Sequence[str]  # the user's own; empty where there is none
+    result_labels: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def varied(self) -> list[str]:
@@ -104,7 +105,7 @@ def results_against_parameters(title: str, grid: Grid) -> Drawing:
     for panel, name in zip(axes.flat, shown, strict=False):
         _panel(panel, grid, name)
         side = "right" if grid.has_bars else "left"  # the bars' names may take half the width
-        panel.set_title(marks.short(label(name), 56), size=10, loc=side)
+        panel.set_title(marks.short(label(name, grid.result_labels), 56), size=10, loc=side)
     if not shown:
         axes[0, 0].set_axis_off()
     return figure, []
@@ -115,7 +116,8 @@ def one_result(grid: Grid, name: str) -> Drawing:
     values = grid.values(name)
     low, high = _written(name, np.nanmin(values)), _written(name, np.nanmax(values))
     extent = f"{low} in every row" if low == high else f"lowest {low}, highest {high}"
-    figure, axes = canvas(f"{label(name)}: {extent}", grid.subtitle, grid.panel_height + 0.3)
+    title = f"{label(name, grid.result_labels)}: {extent}"
+    figure, axes = canvas(title, grid.subtitle, grid.panel_height + 0.3)
     _panel(axes, grid, name)
     return figure, {"row": list(map(grid.name_of, range(len(values)))), name: values}
 

@@ -1,7 +1,7 @@
 """The parameters of `ship_captain_crew_strategy`."""
 
 from math import ceil
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -21,6 +21,14 @@ from studies.crew_strategy.cargo_play import (
 
 class StrategyParameters(GameParameters):
     """For `ship_captain_crew_strategy`. Whatever is left out of the position is derived."""
+
+    labels: ClassVar[dict[str, str]] = {
+        "expected_score": "Mean score of a turn played for points",
+        "worth_by_crew_roll": "Mean score of a crew found on roll 1, 2, …",
+        "seat_shares": "Share of the wins, for each seat in order",
+        "first_seat_share": "First seat's share of the wins",
+        "last_seat_share": "Last seat's share of the wins",
+    }
 
     reroll: Annotated[str, one_of(*REROLLS)]
     players: Annotated[int, whole(1, MAX_PLAYERS)]

@@ -17,6 +17,16 @@ from studies.deck_lists.load import load_deck, read_draws, read_leave_out, read_
 class DeckParameters(Capped):
     """For `draw_two_decks`."""
 
+    labels: ClassVar[dict[str, str]] = {
+        "library_size": "Cards in the library",
+        "p_goal": "Chance of meeting the goal",
+        "p_goal_without_draws": "Chance of meeting the goal with no draw card played",
+        "expected_cards_seen": "Mean number of cards seen",
+        "p_whole_deck": "Chance of seeing the whole deck",
+        "expected_cards_seen_limited": "Mean number of cards seen, with plays limited",
+        "extra_copies_needed": "Extra copies needed for the chance that you want",
+        "copies_to_cut": "Copies to take out for the chance that you want",
+    }
     files: ClassVar[dict[str, str]] = {"deck_list": "decks"}
 
     deck_list: Text

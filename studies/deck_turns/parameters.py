@@ -19,6 +19,13 @@ from studies.deck_turns.simulate import MAX_GAMES
 class TurnParameters(Settings, Capped):
     """For `draw_two_turns`."""
 
+    labels: ClassVar[dict[str, str]] = {
+        "library_size": "Cards in the library",
+        "p_goal": "Chance of meeting the goal",
+        "p_goal_by_turn": "Chance of meeting the goal, turn by turn",
+        "p_goal_unplayed": "Chance of meeting the goal with no card played",
+        "p_goal_simulated": "Simulated chance of meeting the goal",
+    }
     files: ClassVar[dict[str, str]] = {"deck_list": "decks", "game": "games"}
 
     deck_list: Text

@@ -71,6 +71,15 @@ class GameParameters(HouseParameters):
 class MatchParameters(GameParameters, RollParameters):
     """For `zilch_match`."""
 
+    labels: ClassVar[dict[str, str]] = {
+        "p_first_player": "Chance of winning when you go first",
+        "p_second_player": "Chance of winning when you go second",
+        "fairest_head_start": "Fairest head start for the second player",
+        "p_beats_points": "Chance of beating someone who plays for points",
+        "p_beats_card": "Chance of beating someone who follows the card",
+        "points_up_to_target": "Mean points of a turn, counted up to the target",
+    }
+
     turn_points: Annotated[int, whole(0, MAX_POINTS)]
     me: OptionalScore
     them: OptionalScore
@@ -98,6 +107,22 @@ class MatchParameters(GameParameters, RollParameters):
 
 class TableParameters(GameParameters):
     """For `zilch_table`."""
+
+    labels: ClassVar[dict[str, str]] = {
+        "mean_rounds": "Mean number of rounds begun",
+        "mean_turns": "Mean number of turns at the whole table",
+        "first_seat_share": "First seat's share of the wins",
+        "last_seat_share": "Last seat's share of the wins",
+        "last_seat_head_start": "Last seat's head start to even the game",
+        "p_comeback": "Chance that the first to reach half the target loses",
+        "mean_turns_alone": "Mean turns for one player to reach the target",
+        "mean_rounds_simulated": "Simulated rounds begun, with any penalty and final round",
+        "seat_shares": "Share of the wins, for each seat in order",
+        "head_starts": "Head start that evens the game, for each seat in order",
+        "target_for_three": "Target of the three-player game that was solved",
+        "three_seat_shares": "Share of the wins for each of three perfect players",
+        "racing_loss_share": "Share of the wins lost by racing against two perfect players",
+    }
 
     players: Annotated[int, whole(2, MAX_PLAYERS)]
     three_target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
@@ -135,6 +160,13 @@ _EXAMPLE = {"devils_head": 1, "pie": 2, "odd": 4}
 class BagParameters(Simulated):
     """For `zilch_dice`."""
 
+    labels: ClassVar[dict[str, str]] = {
+        "best_set": "Best set of dice",
+        "p_win": "Chance of winning, going first and second in turn",
+        "points_up_to_target": "Mean points of a turn, counted up to the target",
+        "p_win_obvious_set": "Chance of winning with the dice that are best alone",
+        "sets_screened": "Sets of dice screened",
+    }
     files: ClassVar[dict[str, str]] = {"rules": "rules"}
 
     rules: Text

@@ -1,6 +1,6 @@
 """The parameters of `zilch_turn`."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -14,6 +14,14 @@ from studies.zilch_turn.pool_table import pools
 
 class TurnParameters(RollParameters, Capped):
     """For `zilch_turn`."""
+
+    labels: ClassVar[dict[str, str]] = {
+        "expected_points": "Mean points of a perfect turn",
+        "p_zilch": "Chance that a perfect turn ends in a zilch",
+        "long_run_points": "Points a turn in the long run, after any penalties",
+        "bank_at": "Turn total at which to bank, with 1, 2, … dice to roll",
+        "card_points": "Mean points of a turn played by the card",
+    }
 
     add_to_triples: OptionalFlag = None
     take_over: OptionalFlag = None

@@ -6,6 +6,7 @@ import pytest
 from analysis.report.result_words import label, reading
 from odds.pages.comparison import Compared, comparison
 from odds.pages.sweep_figures import Grid, one_result
+from studies.zilch_turn.parameters import TurnParameters
 
 
 def row(line, name="", error="", **results):
@@ -21,7 +22,7 @@ def test_the_page_is_in_words_and_links_to_its_rows():
         row(4, error="It broke."),
     ]
     meanings = {"min_bank": "least to bank", "seed": "for the throws", "dice": "how many"}
-    page, picture = comparison("What now?", meanings, rows)
+    page, picture = comparison("What now?", meanings, rows, TurnParameters.labels)
     words = " ".join(unescape(re.sub("<style>.*</style>|<[^>]*>", " ", page, flags=re.S)).split())
     assert picture.startswith(b"\x89PNG")
     assert re.findall('href="(rows.*?)"', page) == [f"rows/{n}/my%20copy.html" for n in (2, 3)]
@@ -35,7 +36,7 @@ def test_the_page_is_in_words_and_links_to_its_rows():
 
 def test_a_sweep_in_which_every_row_failed_still_has_a_page():
     meanings = dict.fromkeys(["min_bank", "seed", "dice"], "")
-    assert "It broke." in comparison("What now?", meanings, [row(2, error="It broke.")])[0]
+    assert "It broke." in comparison("What now?", meanings, [row(2, error="It broke.")], {})[0]
 
 
 @pytest.mark.parametrize(
