@@ -135,6 +135,13 @@ TAKEN_IN = {
     "studies.deck_turns.solve": ["draw_two.decks.turns.solve"],
     "studies.deck_turns.variants": ["draw_two.decks.turns.hands", "draw_two.decks.turns.variants"],
     "studies.deck_turns.words": ["report.turn_words"],
+    "studies.for_old_notebooks": [
+        "report.crew_words",
+        "report.figures.draw_two",
+        "report.figures.ship_captain_crew",
+        "report.figures.zilch",
+        "report.zilch_words",
+    ],
     "studies.spreadsheets": ["core.tables", "core.workbooks"],
     "studies.zilch_game": [
         "zilch.game",

@@ -42,9 +42,10 @@ def snapshot(folder):
 
 
 def edit(notebook, old, new):
-    """Replace text in the one cell of a notebook file that holds it."""
+    """Replace text in the one code cell of a notebook file that holds it."""
     document = json.loads(notebook.read_text())
-    (cell,) = [cell for cell in document["cells"] if old in "".join(cell["source"])]
+    code = [cell for cell in document["cells"] if cell["cell_type"] == "code"]
+    (cell,) = [cell for cell in code if old in "".join(cell["source"])]
     cell["source"] = "".join(cell["source"]).replace(old, new)
     notebook.write_text(json.dumps(document))
 

@@ -9,10 +9,9 @@ from matplotlib.patheffects import withStroke
 
 from analysis.core.estimate import Floats
 from analysis.draw_two.exact import MAX_DECK, Deal
-from analysis.draw_two.simulate import Deals
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
-from analysis.report.words import by_sign, count, listing, pct, spans
+from analysis.report.words import count, listing, pct, spans
 
 
 class Chances(Protocol):
@@ -32,41 +31,6 @@ def summary(deal: Deal) -> str:
         f"{count(deal.deck, 'card')}, {count(deal.specials, 'special')}, a hand of {deal.hand}, "
         f"draw {deal.draw}{seen}"
     )
-
-
-@chart(
-    "Bars of the chance before the play and under each reading, with simulated dots and their "
-    "errors"
-)
-def two_readings(deal: Deal, deals: Deals, chances: Chances | None = None) -> Drawing:
-    chances = chances or deal
-    exact = [chances.p_before, chances.p_after_revealed, chances.p_after_eager]
-    revealed, eager = (
-        by_sign(after - exact[0], "rises", "stays level", "falls") for after in exact[1:]
-    )
-    title = (
-        f"The chance of a special {revealed} if one was revealed, and {eager} if one was played "
-        "eagerly"
-    )
-    if revealed == eager:
-        title = f"The chance of a special {eager} under both readings"
-    caption = count(deals.before.trials, "simulated deal")
-    figure, (top, below) = canvas(
-        title, summary(deal), 4, caption, nrows=2, sharex=True, height_ratios=[3, 1]
-    )
-    x = range(3)
-    simulated = list(deals)
-    heights = marks.floats(exact)
-    marks.exact_bars(top, x, heights, width=0.55)
-    columns = marks.simulated_dots(top, x, simulated)
-    marks.values_above(top, x, np.fmax(heights, columns["simulated_high"]), map(pct, exact))
-    top.set(ylim=(0, 1.12), yticks=np.linspace(0, 1, 5), ylabel="Chance of holding a special")
-    marks.percent(top.yaxis)
-    marks.key(top)
-    marks.error_panel(below, x, simulated, heights)
-    labels = ["Before", "After, revealed", "After, eager"]
-    marks.categories(below.xaxis, labels)
-    return figure, {"when": labels, "exact": heights} | columns
 
 
 def map_ranges(deal: Deal) -> tuple[range, range, list[int]]:

@@ -26,7 +26,8 @@ def sliders(draw: Callable[..., object], **stops: tuple[Iterable[Any], Any]) -> 
 
     def redraw(**values: Any) -> None:
         try:
-            display(draw(**values))
+            if (drawn := draw(**values)) is not None:  # pyplot's figures show themselves
+                display(drawn)
         except InputError as refusal:
             print(refusal)
 

@@ -2,71 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
-
-import numpy as np
-from matplotlib.axes import Axes
 
 from analysis.core.distribution import Exact, mean
 from analysis.core.estimate import Sample
 from analysis.report import marks
 from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.words import count, number, pct
-from analysis.ship_captain_crew.exact import Odds
 from analysis.ship_captain_crew.rules import Game
-from analysis.ship_captain_crew.simulate import Turns
 from analysis.ship_captain_crew.words import summary
-
-
-@chart(
-    "Bars of the chance of each way that a turn can end, bracketed into Royal, Gallant and Course, "
-    "with simulated dots and their errors"
-)
-def how_turns_end(game: Game, odds: Odds, turns: Turns) -> Drawing:
-    rolls, parts = range(1, game.rolls + 1), range(game.parts - 1, -1, -1)
-    exact = marks.floats([*odds.p_complete_on_roll, *(odds.p_parts_held[held] for held in parts)])
-    simulated = [*map(turns.crew_on.share_of, rolls), *map(turns.parts_held.share_of, parts)]
-    labels = [f"Crew on\nroll {roll}" for roll in rolls] + [
-        f"No crew:\n{count(n, 'part')}" for n in parts
-    ]
-    title = (
-        f"{pct(odds.p_complete)} of turns find the whole sequence, "
-        f"{pct(odds.p_complete_on_roll[0])} on the first roll"
-    )
-    caption = count(turns.score.trials, "simulated turn")
-    figure, (top, below) = canvas(
-        title, summary(game), 4.7, caption, nrows=2, sharex=True, height_ratios=[3, 1]
-    )
-    x, crowded = range(len(labels)), len(labels) > 6
-    marks.exact_bars(
-        top, x, exact, color=[marks.BLUE] * game.rolls + [marks.PALE_BLUE] * game.parts
-    )
-    columns = marks.simulated_dots(top, x, simulated)
-    if len(labels) <= 8:
-        marks.values_above(top, x, np.maximum(exact, columns["simulated_high"]), map(pct, exact))
-    tallest = max(*exact, *columns["simulated_high"])
-    _name_milestones(top, game, odds, tallest)
-    top.set(ylabel="Chance", ylim=(0, 1.7 * tallest))
-    top.set_yticks([tick for tick in top.get_yticks() if tick <= min(1, 1.15 * tallest)])
-    marks.percent(top.yaxis)
-    marks.key(top)
-    marks.error_panel(below, x, simulated, exact)
-    one_line = [label.replace("\n", " ") for label in labels]
-    marks.categories(below.xaxis, one_line if crowded else labels)
-    below.tick_params("x", rotation=90 * crowded)
-    return figure, {"outcome": one_line, "exact": exact} | columns
-
-
-def _name_milestones(axes: Axes, game: Game, odds: Odds, tallest: float) -> None:
-    """Above the bars, a bracket over those that add up to each of Royal, Gallant and Course."""
-    for level, (name, roll) in enumerate(game.milestones.items()):
-        height = tallest * (1.2 + 0.17 * level)
-        tips = height - 0.04 * tallest
-        left, right = -0.35, roll - 0.65
-        axes.plot([left, left, right, right], [tips, height, height, tips], color=marks.BLUE, lw=1)
-        label = f"{name}: {pct(odds.held[roll][-1])}"
-        above: dict[str, Any] = {"xytext": (0, 3), "textcoords": "offset points", "size": 9}
-        axes.annotate(label, (left, height), color=marks.BLUE, weight="bold", **above)
 
 
 @chart("The distribution of the cargo's total, beside that of fair dice")

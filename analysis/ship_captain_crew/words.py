@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from analysis.report.words import count, dice, faces, listing, pct
-from analysis.ship_captain_crew.exact import Odds
+from analysis.report.words import count, dice, faces
 from analysis.ship_captain_crew.rules import Game
 
 
@@ -20,13 +19,3 @@ def ways(how_many: int) -> str:
         return f"{how_many:,}"
     figures, power = f"{Decimal(how_many):.5e}".split("e+")
     return f"{figures} × 10{power.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
-
-
-def odds_answer(game: Game, odds: Odds) -> str:
-    early = [f"{pct(odds.held[1][-1])} on the first roll (Royal)"]
-    if game.rolls > 2:
-        early.append(f"{pct(odds.held[2][-1])} by the second (Gallant)")
-    return (
-        f"With {summary(game)}, **{pct(odds.p_complete)}** of turns find a crew (Course): "
-        f"{listing(early)}."
-    )

@@ -16,33 +16,6 @@ from analysis.zilch.rules import Rules
 from analysis.zilch.words import summary
 
 
-@chart(
-    "Bars of the exact chance, from the most dice down to one, with simulated dots and their errors"
-)
-def chance_of_scoring(
-    rules: Rules, exact: Sequence[Fraction], simulated: Sequence[Estimate]
-) -> Drawing:
-    title = f"A throw of {dice(rules.dice)} scores {pct(exact[-1])} of the time"
-    title += f"; a lone die, {pct(exact[0])}" if rules.dice > 1 else ""
-    caption = f"{count(simulated[0].trials, 'simulation')} for each number of dice"
-    figure, (top, below) = canvas(
-        title, summary(rules), 4.4, caption, nrows=2, sharex=True, height_ratios=[3, 1]
-    )
-    counts, x, heights = range(rules.dice, 0, -1), range(rules.dice), marks.floats(exact[::-1])
-    marks.exact_bars(top, x, heights)
-    columns = marks.simulated_dots(top, x, simulated[::-1])
-    marks.values_above(
-        top, x, np.maximum(heights, columns["simulated_high"]), map(pct, exact[::-1])
-    )
-    top.set(ylim=(0, 1.12), yticks=np.linspace(0, 1, 5), ylabel="Chance of scoring")
-    marks.percent(top.yaxis)
-    marks.key(top)
-    marks.error_panel(below, x, simulated[::-1], heights)
-    marks.categories(below.xaxis, counts)
-    below.set_xlabel("Dice rolled")
-    return figure, {"dice": counts, "exact": heights} | columns
-
-
 @chart("Typical error against the number of throws, both on logarithmic axes, beside the theory")
 def error_by_size(
     rules: Rules, thrown: int, exact: Fraction, errors: Mapping[int, float], repeats: int

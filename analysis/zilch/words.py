@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 from analysis.report.show import say, table
-from analysis.report.words import count, decimals, dice, exactly, listing, number, pct, plain
+from analysis.report.words import count, decimals, dice, listing, number, plain
 from analysis.zilch.combinations import NOTHING
 from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
@@ -97,14 +96,3 @@ def show_rules(rules: Rules) -> None:
     extra = {"double": "doubles its points", "add": "adds its points again"}
     if rules.extra_dice in extra:
         say(f"Each die beyond a three of a kind, in the same throw, {extra[rules.extra_dice]}.")
-
-
-def throw_answer(rules: Rules, chances: Sequence[Fraction]) -> str:
-    """The short answer of `zilch`, from the chance of scoring with 1, 2, … dice."""
-    text = f"A throw of {dice(rules.dice)} scores with probability **{exactly(chances[-1])}**"
-    if 0 < (risk := 1 - chances[-1]) < 0.4:
-        text += f", so about one first throw in {number(1 / risk, 0)} is a zilch"
-    if rules.dice > 1:
-        which = f", if it is {plain(rules.dice_set[0])}" if rules.mixed else ""
-        text += f". Down to your last die{which}, the chance is {pct(chances[0])}"
-    return f"{text}."

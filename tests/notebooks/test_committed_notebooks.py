@@ -17,7 +17,7 @@ from odds import catalog
 def test_anatomy(name):
     path, notebook = catalog.notebook_path(name), catalog.load(name)
     assert notebook.title.endswith("?")
-    assert set(notebook.parameters) == set(notebook.model.model_fields)
+    assert set(notebook.parameters) == set(notebook.model.model_fields) - {*notebook.model.retired}
     assert all(parameter.meaning and parameter.kind for parameter in notebook.parameters.values())
     assert set(papermill.inspect_notebook(str(path))) == set(notebook.parameters)
     assert {output["output_type"] for output in outputs(path)} <= {"display_data", "execute_result"}
@@ -52,13 +52,9 @@ def change_output(old, new, times=1):
     return change
 
 
-def change_one_bar(path):
-    """The title and the labels stay as they are; one bar moves by a hundredth of a point."""
-    edit(
-        path,
-        "figures.chance_of_scoring(house, exact,",
-        "figures.chance_of_scoring(house, [*exact[:2], exact[2] + 1e-4, *exact[3:]],",
-    )
+def change_the_bars(path):
+    """The title and the labels stay as they are; the bars move by a hundredth of a point."""
+    edit(path, "ax.bar(table.index, table.exact,", "ax.bar(table.index, table.exact + 1e-4,")
 
 
 def unexecute(path):
@@ -71,7 +67,7 @@ def unexecute(path):
         (lambda path: None, r"^\d+ passed"),
         (change_output("211/216 = 97.69%", "211/216 = 97.68%", times=2), "^1 failed"),
         (change_output("<td>299/324</td>", "<td>298/324</td>"), "^1 failed"),
-        (change_one_bar, "^1 failed"),
+        (change_the_bars, "^1 failed"),
         (unexecute, r"^\d+ errors"),
     ],
     ids=["unchanged", "prose", "table", "figure", "unexecuted"],

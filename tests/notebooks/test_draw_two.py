@@ -12,12 +12,12 @@ pytestmark = pytest.mark.slow
 CASES = {
     "reversed": (
         {"deck": 60, "specials": 10, "hand": 6, "draw": 5},
-        ["rises under both readings", "**rises from 68.3%", "outside the rule's range"],
+        ["rises if revealed, and rises if eager", "**rises from 68.3%", "outside the rule's range"],
         ["**falls"],
     ),
     "tie": (
         {"deck": 30, "specials": 7, "hand": 4, "seen": 10, "seen_specials": 3},
-        ["stays level if one was revealed", "comes to 0, so the revealed chance stays level"],
+        ["stays level if revealed", "comes to 0, so the revealed chance stays level"],
         [],
     ),
     "boundary": (

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import ROOT, edit, prose
+from harness import ROOT, edit, prose, results
 
 pytestmark = pytest.mark.slow
 
@@ -37,10 +37,14 @@ def test_a_house_rule_must_be_made_in_both_the_rules_and_the_formula(odds, tmp_p
     edit(mine, "for face in game.sequence[held:]:", "for face in game.sequence[held : held + 1]:")
     status, _, errors = odds("run", mine)
     assert status == 1
-    assert "Royal: the chain gives 0.158179012346, but the count gives 0." in errors
+    assert "Royal: the count gives 0, but the chain gives 0.158179012346." in errors
 
     edit(mine, "if goal > game.parts:", "if goal > min(held + 1, game.parts):")
     status, _, errors = odds("run", mine, "--out", tmp_path / "edited")
     assert status == 0, errors
     (saved,) = (tmp_path / "edited").rglob("*.ipynb")
     assert "0 of 7,776 = 0%" in prose(saved)
+    # A 6 among five dice, then a 5 among four, then a 4 among three.
+    course = (1 - (5 / 6) ** 5) * (1 - (5 / 6) ** 4) * (1 - (5 / 6) ** 3)
+    assert results(saved.parent)["p_complete"] == pytest.approx(course)
+    assert f"{course:.1%} of turns find a crew, 0% on the first roll" in prose(saved)
