@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from analysis import zilch
+from analysis.core.distribution import Throw
 from analysis.core.errors import InputError
 from analysis.core.values import column_key, read_setting, read_whole, refuse
 from analysis.report.words import decimals, faces, listing, number, pct
 from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules, load_rules
+from analysis.zilch.scoring import legal_keeps, opened_after, scorer
 from odds.cli import settings
 from studies import zilch_game, zilch_turn
 from studies.zilch_game.advice import advise_three
@@ -22,9 +23,10 @@ from studies.zilch_game.race.table import MAX_PLAYERS
 from studies.zilch_game.simulate import opposite
 from studies.zilch_game.three.game import check_three_players
 from studies.zilch_game.two.limits import check_scores
-from studies.zilch_turn.advice import Choice
+from studies.zilch_turn.advice import Choice, when_to_take_over
 from studies.zilch_turn.capped import capped_prizes
 from studies.zilch_turn.horizon import Unbounded, check_can_bank
+from studies.zilch_turn.open_sets import read_kept, read_open_sets
 from studies.zilch_turn.solve import Turn
 
 
@@ -33,7 +35,9 @@ class Question:
     rules: Rules
     roll: Roll
     held: int  # in the turn, before the roll
+    opened: Throw  # the dice of the open sets
     me: int | None
+    seat: int | None  # from 0
     opponents: list[Opponent]  # in the order that they play next
     zilches: int | None
     their_zilches: list[int]  # one for each opponent
@@ -49,8 +53,7 @@ def read_question(args: Namespace, overrides: Mapping[str, Any]) -> Question:
         raise InputError(f"Choose the rules with --rules {settings['rules']}.")
     rules = load_rules(args.rules, **settings)
     roll = as_roll(rules, " ".join(part.strip(",") for part in args.roll))
-    held = _whole("--turn", args.turn, 0, MAX_POINTS)
-    rules.steps(held, "--turn")
+    held, opened = _so_far(rules, args, roll)
 
     _check_opponents(args, their_dice)
     me = None if args.me is None else _score(rules, "--me", args.me)
@@ -65,7 +68,46 @@ def read_question(args: Namespace, overrides: Mapping[str, Any]) -> Question:
     zilches = None if args.zilches is None else _run(rules, "--zilches", args.zilches)
     runs = _for_each("--their-zilches", args.their_zilches, len(scores), "0")
     their_zilches = [_run(rules, "--their-zilches", run) for run in runs]
-    return Question(rules, roll, held, me, opponents, zilches, their_zilches, args.exact)
+    seat = _seat(rules, args.seat, scores)
+    return Question(
+        rules, roll, held, opened, me, seat, opponents, zilches, their_zilches, args.exact
+    )
+
+
+def _so_far(rules: Rules, args: Namespace, roll: Roll) -> tuple[int, Throw]:
+    """The points in the turn, which are at least those of the dice kept, and the open sets."""
+    least, opened = 0, Throw()
+    for typed in args.kept:
+        kept = tuple(sorted(read_kept(rules, typed)))
+        if not (points := scorer(rules, opened).scores(kept).get(kept)):
+            raise refuse("--kept", typed, "dice that all score, set aside from one throw")
+        least, opened = least + points, opened_after(rules, opened, kept)
+    read_open_sets(rules, " ".join(args.kept), len(roll))  # refuses more dice than there are
+    held = least if args.turn is None else _whole("--turn", args.turn, 0, MAX_POINTS)
+    rules.steps(held, "--turn")
+    if held < least:
+        raise InputError(
+            f"--turn is {held:,}, but the dice of --kept alone score {least:,}. If they came from "
+            "different throws, give --kept once for each."
+        )
+    return held, opened
+
+
+def _seat(rules: Rules, typed: str | None, scores: list[int]) -> int | None:
+    if rules.ending != "equal_turns":
+        if typed is not None:
+            raise InputError(f'--seat is for ending = "equal_turns", and this is "{rules.ending}".')
+        return None
+    if not scores:
+        return None
+    if typed is None:
+        raise InputError("Under equal turns it matters who began: give --seat 1 if that was you.")
+    seat = _whole("--seat", typed, 1, len(scores) + 1) - 1
+    for score in scores[: len(scores) - seat]:  # those whose turn in this round is still to come
+        if score >= rules.target:
+            below = f"below the target of {rules.target:,} for a player after --seat {seat + 1}"
+            raise refuse("--them", score, f"{below}, or the game is over")
+    return seat
 
 
 def _check_opponents(args: Namespace, their_dice: list[str]) -> None:
@@ -77,6 +119,7 @@ def _check_opponents(args: Namespace, their_dice: list[str]) -> None:
         "--their-zilches": args.their_zilches,
         "--their-dice": their_dice,
         "--exact": args.exact,
+        "--seat": args.seat,
     }
     for flag, given in about_them.items():
         if given and not args.them:
@@ -133,11 +176,32 @@ def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
         lines.append(f"You have {asked.me:,} and they have {theirs}.")
     elif asked.me is not None:
         lines.append(f"You have {asked.me:,}.")
-    if not zilch.keeps(asked.rules, asked.roll):
+    if asked.opened:
+        lines.append(f"Dice may be added to your {faces(asked.opened)}.")
+    elif asked.rules.add_to_triples and not args.kept and len(asked.roll) <= asked.rules.dice - 3:
+        lines.append("If you have set aside three of a kind, say so, as in --kept 444")
+    if not legal_keeps(asked.rules, asked.roll, asked.opened):
         return "\n".join([*lines, "Zilch: nothing scores, and the turn is over."])
 
-    ranking = _rank(asked)
-    return "\n".join([*lines, *ranking.notes, "", *_table(ranking)]).replace("−", "-")
+    ranking = _rank(_with_fresh_turns(asked))
+    lines += [*ranking.notes, *_taking_over(asked), "", *_table(ranking)]
+    return "\n".join(lines).replace("−", "-")
+
+
+def _with_fresh_turns(asked: Question) -> Question:
+    """The same question without `take_over`, which no solver of several turns can honour."""
+    if not asked.rules.take_over:
+        return asked
+    theirs = [Opponent(rules.changed(take_over=False), score) for rules, score in asked.opponents]
+    return replace(asked, rules=asked.rules.changed(take_over=False), opponents=theirs)
+
+
+def _taking_over(asked: Question) -> list[str]:
+    if not asked.rules.take_over:
+        return []
+    turn = _turn(replace(asked, me=None, zilches=None))
+    left_out = "The ranking leaves out take_over: it is for a game in which nobody takes over."
+    return [left_out, when_to_take_over(turn)] if turn else [left_out]
 
 
 def _rank(asked: Question) -> Ranking:
@@ -165,13 +229,18 @@ def _for_points(asked: Question) -> Ranking:
     if rules.opening > rules.min_bank and asked.me is None:
         notes.append(f"If you have not banked yet, you need {rules.opening:,}: add --me 0")
     if turn := _turn(asked):
-        choices = zilch_turn.advise(turn, asked.roll, asked.held, asked.me)
+        choices = zilch_turn.advise(turn, asked.roll, asked.held, asked.me, asked.opened)
     else:
         to_go = rules.target - (asked.me or 0)
         notes.append(f"Such a turn can run too far to follow, so points count up to {to_go:,}.")
-        choices = advise_for(rules, _capped(asked, to_go), asked.roll, asked.held, asked.me)
-    if rules.ending == "final_round" and any(choice.reaches_target for choice in choices):
-        notes.append("Reaching the target starts the final round; --me and --them allow for it.")
+        choices = _at_stakes(asked, _capped(asked, to_go))
+    if rules.ending != "first" and any(choice.reaches_target for choice in choices):
+        then = (
+            "starts the final round"
+            if rules.ending == "final_round"
+            else "makes this round the last"
+        )
+        notes.append(f"Reaching the target {then}; --me and --them allow for it.")
     return Ranking(choices, notes, "mean points", partial(number, digits=decimals(rules.unit)))
 
 
@@ -205,12 +274,22 @@ def _capped(asked: Question, to_go: int) -> Stakes:
     return Stakes(capped_prizes(rules.changed(target=to_go, min_bank=least)), -penalty)
 
 
+def _at_stakes(asked: Question, stakes: Stakes) -> list[Choice]:
+    return advise_for(asked.rules, stakes, asked.roll, asked.held, asked.me, asked.opened)
+
+
 def _against_one(asked: Question, me: int) -> Ranking:
     ((their_rules, them),) = asked.opponents
     runs = asked.zilches or 0, asked.their_zilches[0]
     check_scores(asked.rules, me, them, *runs)
-    match = _kept(zilch_game.solve_match, asked.rules, their_rules)
-    return Ranking(zilch_game.advise_to_win(match, asked.roll, asked.held, me, them, *runs), [])
+    if asked.seat:
+        match = _kept(zilch_game.solve_match, their_rules, asked.rules).theirs
+    else:
+        match = _kept(zilch_game.solve_match, asked.rules, their_rules)
+    choices = zilch_game.advise_to_win(match, asked.roll, asked.held, me, them, *runs, asked.opened)
+    if asked.seat:  # the last to play, whose bank ends the game
+        choices = [replace(c, wins=c.reaches_target and me + c.total > them) for c in choices]
+    return Ranking(choices, [])
 
 
 def _against_two(asked: Question, me: int) -> Ranking:
@@ -222,26 +301,26 @@ def _against_two(asked: Question, me: int) -> Ranking:
         raise InputError(f"--exact: {error} Or leave out --exact, for an approximation.") from None
     game = _kept(zilch_game.solve_three_players, asked.rules)
     theirs = [opponent.score for opponent in asked.opponents]
-    return Ranking(advise_three(game, asked.roll, asked.held, me, *theirs), [])
+    return Ranking(advise_three(game, asked.roll, asked.held, me, *theirs, kept=asked.opened), [])
 
 
 def _against_racers(asked: Question, me: int) -> Ranking:
     rules = asked.rules
     stakes = _kept(against_racers, rules, me, asked.opponents, asked.zilches or 0)
     notes = ["An approximation: your opponents are taken to race to the target, ignoring you."]
-    if rules.ending == "final_round":
-        notes.append("The final round is left out.")
+    if rules.ending != "first":
+        last = "final round" if rules.ending == "final_round" else "rest of the last round"
+        notes.append(f"The {last} is left out.")
     if rules.zilch_penalty:
         notes.append("The zilch penalty counts only for your own present run of zilches.")
-    choices = advise_for(rules, stakes, asked.roll, asked.held, me)
+    choices = _at_stakes(asked, stakes)
     heading = "win chance" if rules.ending == "first" else "there first"
     return Ranking(choices, notes, heading)
 
 
 def _in_last_turn(asked: Question, me: int) -> Ranking:
     check_can_bank(asked.rules)
-    stakes = in_last_turn(asked.rules, me, asked.opponents)
-    choices = advise_for(asked.rules, stakes, asked.roll, asked.held, me)
+    choices = _at_stakes(asked, in_last_turn(asked.rules, me, asked.opponents, asked.seat))
     note = "An approximation for your last turn: anyone still to play is taken to chase your score."
     return Ranking([replace(choice, reaches_target=False) for choice in choices], [note])
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from analysis.report.words import dice, listing
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import Keep, legal_keeps
@@ -32,8 +33,8 @@ class Choice:
         return "reaches the target" if self.reaches_target else ""
 
     def __str__(self) -> str:
-        dice = "1 die" if self.keep.left == 1 else f"{self.keep.left} dice"
-        then = f"bank {self.total:,}" if self.bank else f"roll {dice} with {self.total:,} at stake"
+        rolling = f"roll {dice(self.keep.left)} with {self.total:,} at stake"
+        then = f"bank {self.total:,}" if self.bank else rolling
         return f"keep {' '.join(map(str, self.keep.faces))}, {then}"
 
     def __repr__(self) -> str:
@@ -87,3 +88,15 @@ def ranked(
         cost = max(0.0, legal[0][1].value - choice.value)
         best.setdefault(pool, replace(choice, cost=cost))
     return list(best.values())
+
+
+def when_to_take_over(turn: Turn) -> str:
+    """`take_over_at`, in words."""
+    rules, thresholds = turn.rules, enumerate(turn.take_over_at or [], start=1)
+    totals = listing((f"{at:,} with {dice(left)}" for left, at in thresholds if at), "or")
+    whichever = ", whichever dice they are" if rules.mixed else ""
+    opened = " once you have opened" if rules.opening else ""
+    return (
+        f"Take over the last player's dice{opened} if they banked at least {totals} left"
+        f"{whichever}. That goes by points, and ignores what your bank leaves to the next player."
+    )
