@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 from itertools import combinations, product
-from math import prod
+from math import inf, prod
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -115,6 +115,57 @@ def turn_values(rules, top, zilch=0):
     return roll_values(rules, lambda total: total, zilch, rules.min_bank, top)
 
 
+def adding_values(rules, zilch=0):
+    """The worth of rolling (dice by name, open sets, total), for points up to the target."""
+    everything, top = rules.pool(rules.dice), max(rules.target, rules.min_bank)
+
+    def price(faces, opened):
+        total = _best_split(rules, tuple(face for face in faces if face not in opened))
+        for face in set(faces) & set(opened):
+            before = (face,) * opened.count(face)
+            larger = _best_split(rules, before + (face,) * faces.count(face)) or 0
+            gain = larger - (_best_split(rules, before) or 0)
+            total = total + gain if total is not None and gain > 0 else None
+        return total
+
+    @cache
+    def offers(names, counted, opened):
+        found = set()
+        for taken in product([False, True], repeat=len(names)):
+            faces = tuple(face for face, kept in zip(counted, taken, strict=True) if kept)
+            left = tuple(name for name, kept in zip(names, taken, strict=True) if not kept)
+            if points := price(faces, opened):
+                joined = [f for f in faces if f and (f in opened or faces.count(f) >= 3)]
+                now_open = tuple(sorted([*opened, *joined]))
+                found.add((points, left, now_open) if left else (points, everything, ()))
+        return frozenset(found)
+
+    @cache
+    def throws(names, opened):
+        found, dice = Counter(), [die_of(rules, name) for name in names]
+        for thrown in product(*(range(1, len(weights) + 1) for weights, _ in dice)):
+            shown = list(zip(thrown, dice, names, strict=True))
+            chance = prod(weights[face - 1] / sum(weights) for face, (weights, _), _ in shown)
+            tidied = sorted((name, face * (face not in wild)) for face, (_, wild), name in shown)
+            found[offers(names, tuple(face or None for _, face in tidied), opened)] += chance
+        return found
+
+    def worth(names, opened, total):
+        if total >= top:
+            return rules.target
+        banking = min(total, rules.target) if total >= rules.min_bank else -inf
+        return max(banking, rolling(names, opened, total))
+
+    @cache
+    def rolling(names, opened, total):
+        return sum(
+            chance * max((worth(*rest, total + points) for points, *rest in keeps), default=zilch)
+            for keeps, chance in throws(names, opened).items()
+        )
+
+    return rolling
+
+
 def win_chances(rules, top):
     """{(my score, their score): chance}, by plain value iteration."""
 
@@ -191,3 +242,21 @@ def small_sets(draw, longest=150):
     except InputError:
         assume(False)
     return rules
+
+
+@st.composite
+def small_adding(draw):
+    """Rules with `add_to_triples`, whose larger sets may be worth more, or less, or nothing."""
+    dice = draw(st.integers(4, 5))
+    keys = st.sampled_from(["1", "2", "12", "111", "333", "2222", "1111", "four_of_a_kind"])
+    odd = {"weights": [1, 2, 3], "wild": draw(st.lists(st.integers(1, 3), max_size=1))}
+    return Rules(
+        weights=[1, 1, 1],
+        die={"odd": odd},
+        dice_set=draw(st.lists(st.sampled_from(["fair", "odd"]), min_size=dice, max_size=dice)),
+        score={"222": 3, "3": 1} | draw(st.dictionaries(keys, st.integers(1, 6), max_size=4)),
+        extra_dice=draw(st.sampled_from(["none", "add", "double"])),
+        min_bank=draw(st.integers(0, 5)),
+        target=draw(st.integers(4, 14)),
+        add_to_triples=True,
+    )

@@ -8,6 +8,7 @@ from analysis.zilch.scoring import Keep
 from analysis.zilch.words import conditions, points, summary
 from studies.at_the_table.card import Block, Content, Entry, Grid, Steps
 from studies.at_the_table.paper import Rows, show_card
+from studies.zilch_turn.advice import BY_POINTS
 from studies.zilch_turn.card import Card
 
 _KEEPS_SHOWN = 5
@@ -25,18 +26,20 @@ def show_zilch_card(
     earned: float,
     example_keeps: Sequence[Keep],
     roll: Sequence[int],
+    published_in: str = "",
 ) -> None:
     """Show the card as text, and hand over strategy_card.pdf and strategy_card.csv.
 
     `best` and `earned` are the points a turn of perfect play and of the card.
     """
     text = content(rules, card, best, earned, example_keeps, roll)
-    show_card("strategy_card", text, rows(card), "Its numbers, for a spreadsheet.")
+    show_card("strategy_card", text, rows(card), "Its numbers, for a spreadsheet.", published_in)
 
 
 def rows(card: Card) -> Rows:
     return [
         {"dice_left": left, "bank_at": bank_at, "bonus": bonus}
+        | ({"take_over_at": card.take_over_at[left - 1]} if card.take_over_at else {})
         for left, (bank_at, bonus) in enumerate(zip(card.bank_at, card.bonus, strict=True), start=1)
     ]
 
@@ -57,6 +60,13 @@ def content(
     ]
     if example_keeps:
         blocks.append(_example(card, example_keeps, roll))
+    if card.take_over_at:
+        blocks += _taking_over(rules, card.take_over_at)
+    if rules.add_to_triples:
+        blocks.append(
+            "The numbers take no account of a triple that you can add to, and the card earns "
+            f"{points(rules, max(0, best - earned))} points a turn less than play that does."
+        )
     blocks.append(_small_print(rules))
     return Content(
         f"Zilch strategy card: gives up {pct(loss, 2)} against perfect play",
@@ -71,6 +81,15 @@ def _numbers(card: Card) -> Grid:
         for left, (bank_at, bonus) in enumerate(zip(card.bank_at, card.bonus, strict=True), start=1)
     }
     return Grid("After your keep", "Dice left", ["Bank at", "Bonus"], entries)
+
+
+def _taking_over(rules: Rules, totals: Sequence[int | None]) -> list[Block]:
+    entries = {str(left): [Entry(or_never(at))] for left, at in enumerate(totals, start=1)}
+    opened = ", once you have opened" if rules.opening else ""
+    grid = Grid(
+        f"Take over the last player's dice{opened}", "Dice left", ["If they banked"], entries
+    )
+    return [grid, f"Take over from that total up. {BY_POINTS}"]
 
 
 def _example(card: Card, keeps: Sequence[Keep], roll: Sequence[int]) -> Grid:

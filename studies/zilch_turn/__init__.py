@@ -6,6 +6,7 @@ solve_turn(load_rules("article")).expected_points
 from studies.zilch_turn.advice import advise
 from studies.zilch_turn.capped import solve_capped_turn
 from studies.zilch_turn.card import strategy_card
+from studies.zilch_turn.open_sets import pool_number
 from studies.zilch_turn.outcome import evaluate
 from studies.zilch_turn.parameters import TurnParameters
 from studies.zilch_turn.policy import Position
@@ -19,6 +20,7 @@ __all__ = [
     "advise",
     "evaluate",
     "long_run",
+    "pool_number",
     "pools",
     "simulate_turns",
     "solve_capped_turn",

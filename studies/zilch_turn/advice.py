@@ -11,6 +11,8 @@ from analysis.zilch.scoring import Keep, legal_keeps
 from studies.zilch_turn.open_sets import Kept, number_after, read_open_sets
 from studies.zilch_turn.solve import Turn, solve_turn
 
+BY_POINTS = "That goes by points, and ignores what your bank leaves to the next player."
+
 Value = Callable[[int, int], float]
 """What a turn total is worth with a pool to roll, by its number; or, for pool 0, when banked."""
 
@@ -98,5 +100,5 @@ def when_to_take_over(turn: Turn) -> str:
     opened = " once you have opened" if rules.opening else ""
     return (
         f"Take over the last player's dice{opened} if they banked at least {totals} left"
-        f"{whichever}. That goes by points, and ignores what your bank leaves to the next player."
+        f"{whichever}. {BY_POINTS}"
     )

@@ -19,14 +19,16 @@ _POSITIONS = 4_000  # the likeliest throws of a turn, on which the bonuses are t
 
 @dataclass(frozen=True)
 class Card:
-    """Both lists are for 1, 2, … dice left to roll.
+    """The lists are for 1, 2, … dice left to roll.
 
     A keep that takes the turn to its `bank_at` is worth its points, and is banked. Any other is
     worth its points plus its `bonus`, and is rolled on from. Take the keep that is worth most.
+    It takes no account of an open set.
     """
 
     bank_at: list[int | None]
     bonus: list[int]
+    take_over_at: list[int | None] | None = None
 
     @batched
     def policy(self, position: Position) -> tuple[ArrayLike, ArrayLike]:
@@ -65,7 +67,7 @@ def strategy_card(turn: Turn) -> Card:
             trial = bonus + size * grain * nudge
             if (value := worth(trial)) > best + 1e-6 * grain:
                 bonus, best, improved = trial, value, True
-    return Card(turn.bank_at, bonus.tolist())
+    return Card(turn.bank_at, bonus.tolist(), turn.take_over_at)
 
 
 def _grain(turn: Turn) -> int:

@@ -14,7 +14,7 @@ from analysis.zilch.scoring import keeps
 from analysis.zilch.words import points
 from studies.at_the_table.advisers import zilch_adviser
 from studies.at_the_table.zilch_card import show_zilch_card
-from studies.zilch_turn.advice import Choice
+from studies.zilch_turn.advice import Choice, when_to_take_over
 from studies.zilch_turn.card import Card
 from studies.zilch_turn.policy import Policy
 from studies.zilch_turn.solve import Turn
@@ -28,6 +28,8 @@ def short_answer(turn: Turn) -> list[str]:
     )
     if rules.zilch_penalty:
         worth += " That leaves out the zilch penalty."
+    if rules.take_over:
+        worth += " It is for a fresh turn, with all the dice."
     totals = [
         f"**{at:,}** with {_span([n for n, _ in run])}"
         for at, run in groupby(enumerate(turn.bank_at, start=1), key=lambda item: item[1])
@@ -41,7 +43,9 @@ def short_answer(turn: Turn) -> list[str]:
     if never:
         which = "the best " if rules.mixed else ""
         when.append(f"With {which}{listing(map(dice, never), 'or')} left, never bank.")
-    return [worth, " ".join(when)]
+    if rules.add_to_triples:
+        when.append("That is with no triple to add to.")
+    return [worth, " ".join(when), *([when_to_take_over(turn)] if rules.take_over else [])]
 
 
 def _span(counts: Sequence[int]) -> str:
@@ -60,10 +64,12 @@ def best_choice(roll: Iterable[object], held: int, choices: Sequence[Choice]) ->
 
 
 def by_description(earned: Mapping[Policy, float]) -> dict[str, float]:
-    """Results by policy, each under its docstring or else its name."""
-    return {
-        (policy.__doc__ or policy.__name__).rstrip("."): mean for policy, mean in earned.items()
-    }
+    """Results by policy, each under its docstring or else its name, numbered if that is taken."""
+    found: dict[str, float] = {}
+    for place, (policy, mean) in enumerate(earned.items(), start=1):
+        label = (policy.__doc__ or getattr(policy, "__name__", "A policy")).rstrip(".")
+        found[f"{label} (policy {place})" if label in found else label] = mean
+    return found
 
 
 def keeping_or_banking(turn: Turn, by_thumb: float, by_table: float) -> str:
@@ -88,38 +94,24 @@ def card_earns(turn: Turn, earned: float | None) -> str:
     return (
         f"The card earns {points(rules, earned)} points a turn, where perfect play earns "
         f"{points(rules, turn.expected_points)}."
-    )
+    ) + rules.add_to_triples * " The card takes no account of a triple that you can add to."
 
 
-def show_card(turn: Turn, card: Card | None, earned: float | None) -> None:
+def show_card(turn: Turn, card: Card | None, earned: float | None, published_in: str = "") -> None:
     if card and earned is not None:
         roll = example_roll(turn.rules)
-        show_zilch_card(
-            turn.rules, card, turn.expected_points, earned, keeps(turn.rules, roll), roll
-        )
+        example = keeps(turn.rules, roll), roll
+        show_zilch_card(turn.rules, card, turn.expected_points, earned, *example, published_in)
 
 
-def offer_adviser(turn: Turn) -> None:
+def offer_adviser(turn: Turn, published_in: str = "") -> None:
     if turn.rules.mixed:
-        say("Nor has it an adviser page. `odds advise` takes rolls that say which die shows what.")
+        say(
+            "A mixed set has no such page. `odds advise` takes rolls that say which die shows what."
+        )
     else:
-        page = zilch_adviser(turn)
-        attach("adviser.html", page, "An adviser for these rules, which works offline on a phone.")
-
-
-def show_choices(
-    roll: Sequence[int],
-    held: int,
-    choices: Sequence[Choice],
-    value: str,
-    write: Callable[[float], str],
-) -> None:
-    situation = f"You roll **{faces(roll)}** with {held:,} points in the turn so far"
-    if not choices:
-        say(f"{situation}. Nothing scores: it is a zilch, and there is no choice to make.")
-        return
-    say(f"{situation}. The best you can do: **{choices[0]}**.")
-    table({"Choice": str(c), value: write(c.value), "Cost": write(c.cost)} for c in choices)
+        about = "An adviser for these rules, which works offline on a phone."
+        attach("adviser.html", zilch_adviser(turn), about, published_in)
 
 
 def advise_command(
@@ -147,3 +139,17 @@ def _typed(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(str(item).removesuffix(".0") for item in value) or "[]"
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+# Kept for copies of the notebooks of version 0.1.
+
+
+def show_choices(
+    roll: Sequence[int],
+    held: int,
+    choices: Sequence[Choice],
+    value: str,
+    write: Callable[[float], str],
+) -> None:
+    say(best_choice(roll, held, choices))
+    table({"Choice": str(c), value: write(c.value), "Cost": write(c.cost)} for c in choices)

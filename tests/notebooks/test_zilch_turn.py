@@ -21,6 +21,11 @@ CASES = {
         ["no card", "whichever dice they are", "--rules kingdom_come -p dice_set devils_head,odd,"],
         ["The card earns"],
     ),
+    "family rules": (
+        {"rules": "facebook", "add_to_triples": "true", "take_over": "true", "opening": 500},
+        ["640.7 points with the rule, and 548.7", "at least 1,450 with 1 die", "no account of a"],
+        [],
+    ),
     "boundary": (
         {
             "dice": 3,
@@ -47,7 +52,7 @@ offers = sabotaged._Dealer.offers
 def worst(self, runs, keeps, every_keep):
     return dict(sorted(offers(self, runs, keeps, True), reverse=True)).items()
 sabotaged._Dealer.offers = worst
-begin()"""
+report.begin()"""
 
 
 @pytest.mark.parametrize(
@@ -59,7 +64,7 @@ def test_menus_that_keep_the_worst_option_fail_the_notebook(
 ):
     """The solver on the page and the simulator share nothing with the menus: each notices."""
     odds("copy", "zilch_turn", "mine.ipynb")
-    edit(tmp_path / "mine.ipynb", "begin()", WORST_KEEPS)
+    edit(tmp_path / "mine.ipynb", "report.begin()", WORST_KEEPS)
     if switched_off:
         edit(tmp_path / "mine.ipynb", switched_off, f"# {switched_off}")
     status, _, errors = odds("run", "mine.ipynb")

@@ -14,6 +14,8 @@ from odds import cache
 from studies import zilch_game
 
 SHORT = "-p target 2000"
+ADDING = "--rules facebook -p add_to_triples true"
+EQUAL = "--rules basic -p target 1000 -p ending equal_turns"
 FAIR = ",".join(["fair"] * 6)
 MIXED = "--rules kingdom_come -p target 1000 -p dice_set devils_head,fair,fair,fair,fair,fair"
 
@@ -120,6 +122,44 @@ def test_the_approximation_says_what_it_leaves_out(advise):
     assert "roll" in choices[0] and chance(choices, "bank") == 0
 
 
+def test_dice_join_a_set_that_was_kept_from_one_throw(advise):
+    notes, choices = advise(f"4 2 3 --kept 444 {ADDING}")
+    assert "with 400 in the turn" in notes and "added to your 4 4 4" in notes
+    assert choices[0].startswith("keep 4, roll 2 dice with 800")
+    notes, choices = advise(f"4 2 3 --turn 400 {ADDING}")
+    assert "--kept 444" in notes and "Zilch" in notes
+    assert "keep 1, bank 400" in advise(f"1 2 3 --kept 1 --kept 11 {ADDING}")[1][0]
+    assert "keep 1, bank 2,000" in advise(f"1 2 3 --kept 111 {ADDING}")[1][0]
+
+
+@pytest.mark.parametrize("them", ["--them 0", "--them 0 --them 0", "--them 0 --them 0 --exact"])
+def test_every_way_of_playing_to_win_adds_to_a_set(advise, them):
+    rules = "--rules kingdom_come -p add_to_triples true -p target 800"
+    _, choices = advise(f"4 2 3 --kept 444 {rules} --me 0 {them}")
+    assert choices[0] == "keep 4, bank 800 100.00% best wins the game"
+
+
+def test_each_seat_under_equal_turns(advise):
+    match = zilch_game.solve_match(zilch.load_rules("basic", target=1000, ending="equal_turns"))
+    command = f"1 2 --turn 200 {EQUAL} --them 500"
+    first, second = (advise(f"{command} --me 0 --seat {seat}")[1] for seat in (1, 2))
+    assert 1 - match.theirs.win_probability(500, 300) == chance(first, "bank 300")
+    assert 1 - match.win_probability(500, 300) == chance(second, "bank 300")
+    assert "wins the game" in advise(f"{command} --me 700 --seat 2")[1][0]
+    assert "wins the game" not in "".join(advise(f"{command} --me 700 --seat 1")[1])
+    notes, choices = advise(f"{command} --me 800 --them 1000 --seat 2")
+    assert "last turn" in notes and 0.5 < chance(choices, "bank 300").expected < 1
+
+
+@pytest.mark.parametrize("more", ["", "--zilches 2", "-p target 500 --me 0 --them 100"])
+def test_taking_over_is_advised_and_the_ranking_says_that_it_leaves_it_out(advise, more):
+    command = f"115233 --rules facebook -p opening 400 {more}"
+    notes, choices = advise(f"{command} -p take_over true")
+    assert "once you have opened if they banked at least 1,200 with 1 die, 850 with 2" in notes
+    assert "leaves out take_over" in notes and "ignores what your bank leaves" in notes
+    assert choices == advise(command)[1]
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -134,6 +174,16 @@ def test_the_approximation_says_what_it_leaves_out(advise):
         ("--me 0 --them 0 --them 0 --their-zilches 1", "one for each opponent"),
         ("--me 0 --them 0 --their-dice fiar", "Did you mean 'fair'"),
         ("--me 0" + " --them 0" * 8, "at most 7"),
+        ("--kept 444 --rules facebook", 'not extra_dice = "add"'),
+        (f"--kept 44 {ADDING}", "dice that all score"),
+        (f"--kept 444 --kept 11 {ADDING}", "more than the 6 in play"),
+        (f"--kept 111 --turn 300 {ADDING}", "once for each"),
+        ("-p piggyback true", "take_over"),
+        ("--me 0 --them 0 --seat 1", 'is for ending = "equal_turns"'),
+        (f"--seat 1 {EQUAL}", "give --me and --them"),
+        (f"--me 0 --them 0 {EQUAL}", "give --seat"),
+        (f"--me 0 --them 0 --seat 3 {EQUAL}", "from 1 to 2"),
+        (f"--me 0 --them 1000 --them 0 --seat 2 {EQUAL}", "the game is over"),
         ("--exact", "give --me and --them"),
         ("--me 0 --them 0 --them 0 --them 0 --exact", "one or two opponents"),
         ("--me 0 --them 0 --them 0 --exact --rules retail", "opening = 500"),
@@ -175,25 +225,30 @@ def test_the_cache_is_keyed_by_the_rules_but_not_their_name():
     assert solve.calls == 2
 
 
-def test_an_edit_to_any_package_changes_the_caches_key(tmp_path):
-    for folder in "analysis", "studies", "odds", "data":
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        ("studies/zilch_turn/solve.py", "+= menu.one_throw", "+= 2 * menu.one_throw"),
+        ("analysis/zilch/combinations.py", "else 1 + extra", "else 2 + extra"),
+    ],
+)
+def test_an_edited_solver_never_serves_a_stale_answer(tmp_path, folder, source, right, wrong):
+    for package in "analysis", "studies", "odds", "data":
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=lambda *_: ["__pycache__"])
 
-    def key():
-        code = "from odds import cache; print(cache._key(len, ()))"
-        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
+    def answer(cache_folder):
+        command = ["advise", "15", "--turn", "16000", "--rules", "facebook", "--zilches", "0"]
+        code = f"from odds import cache, cli; cache.WORTH_KEEPING = 0; cli.main({command})"
+        environment = os.environ | {"ODDS_CACHE": str(cache_folder)}
+        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
 
-    keys = [key()]
-    assert key() == keys[0]
-    for edited in (
-        "analysis/zilch/scoring.py",
-        "studies/zilch_game/engine/kernels.py",
-        "odds/cli.py",
-    ):
-        with (tmp_path / edited).open("a") as source:
-            source.write("EDITED = True\n")
-        keys.append(key())
-    assert len(set(keys)) == 4
+    before = answer(folder)
+    assert answer(folder) == before and len(list(folder.iterdir())) == 1
+    (tmp_path / source).write_text(
+        (tmp_path / source).read_text("utf-8").replace(right, wrong), "utf-8"
+    )
+    assert before != answer(folder) == answer(tmp_path / "empty")
 
 
 @pytest.mark.parametrize(
