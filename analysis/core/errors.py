@@ -8,6 +8,12 @@ _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
 _SHORT.maxlevel = 3
 
+_OTHER_NAMES = {  # a setting and more to say of it, with what people call it
+    ("take_over", ""): ["piggyback", "piggybacking", "high_stakes", "amish_dice"],
+    ("add_to_triples", ' extra_dice = "add" is for one throw only.'): ["add_on", "build_on"],
+    ("ending", ' It may be "final_round" or "equal_turns".'): ["final_round", "equal_turns"],
+}
+
 
 class InputError(ValueError):
     """A parameter or file that cannot be used. The message names the cause."""
@@ -42,6 +48,9 @@ def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def suggest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence offering the closest known name, or else the known names."""
     known = list(known)
+    for (setting, more), names in _OTHER_NAMES.items():
+        if setting in known and closest(name, names, 0.85):
+            return f"Did you mean {setting!r}?{more}"
     if match := closest(name, known, cutoff):
         return f"Did you mean {match!r}?"
     if not known:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from analysis.core.distribution import Throw
-from analysis.core.errors import InputError, closest, quoted
+from analysis.core.errors import InputError
 from analysis.core.files import bundled, locate, read_toml
 from analysis.core.values import (
     Flag,
@@ -34,21 +34,6 @@ from analysis.zilch.combinations import (
 from analysis.zilch.dice import WILD, DiceSet
 
 ENDINGS = ("first", "final_round", "equal_turns")
-
-# What players call a rule, and how a rules file says it.
-_ADDING = 'add_to_triples = true (extra_dice = "add" counts only the dice of one throw)'
-_OTHER_NAMES = {
-    _ADDING: ["add_on", "adding_on", "build_on_triples", "extend_triples"],
-    "take_over = true": ["piggyback", "piggybacking", "high_stakes", "amish", "inherit_dice"],
-    'ending = "equal_turns"': ["equal_turns", "finish_the_round"],
-    'ending = "final_round"': ["final_round", "last_round", "last_licks"],
-}
-
-
-def written_as(name: str) -> str:
-    """A pointer to the setting for a rule that players know by another name; empty if none."""
-    found = [setting for setting, names in _OTHER_NAMES.items() if closest(name, names, 0.85)]
-    return f"Write {found[0]}." if found else ""
 
 
 def read_score(value: object) -> dict[str, int]:
@@ -82,12 +67,6 @@ class Rules(DiceSet):
     zilch_run: Annotated[int, whole(1, 10)] = 3
     lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
     score: Annotated[dict[str, int], BeforeValidator(read_score), AfterValidator(FrozenMap)]
-
-    def __init__(self, /, **values: Any) -> None:
-        for name in values:
-            if name not in Rules.model_fields and (hint := written_as(name)):
-                raise InputError(f"{quoted(name)} is not a known setting. {hint}")
-        super().__init__(**values)
 
     def __hash__(self) -> int:
         return hash((self.dice, self.weights, self.dice_set, self.score))

@@ -21,6 +21,7 @@ class TurnParameters(RollParameters, Capped):
         "long_run_points": "Points a turn in the long run, after any penalties",
         "bank_at": "Turn total at which to bank, with 1, 2, … dice to roll",
         "card_points": "Mean points of a turn played by the card",
+        "take_over_at": "Least bank at which to take over 1, 2, … dice",
     }
 
     add_to_triples: OptionalFlag = None

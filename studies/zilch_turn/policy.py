@@ -92,6 +92,14 @@ def _part(whole: Position, place: tuple[Any, Any]) -> Position:
     return Position(whole.points[place], whole.left[place], total, game, whole.pool[place])
 
 
+class _Batch(np.ndarray):
+    """Many throws. It will not be made one number, as by `.max()`, which would mix them up."""
+
+    def __array_finalize__(self, _: Any) -> None:
+        if not self.ndim:
+            raise TypeError("one number for many throws")
+
+
 def _ask_alike(policy: Policy, position: Position) -> Integers:
     """[2, throw]: the answers to throws that offer equally many keeps."""
 
@@ -104,10 +112,9 @@ def _ask_alike(policy: Policy, position: Position) -> Integers:
 
     throws = len(position.total)
     with suppress(*_MISUSE):
-        together = _read(policy(position), throws)
-        # A sum or a maximum that runs across the throws by mistake shows best at their extremes.
-        order = np.argsort(position.total + position.points[0])
-        spots = set(order[np.linspace(0, throws - 1, _SPOT_CHECKS).astype(int)].tolist())
+        batch = Position(**{name: array.view(_Batch) for name, array in vars(position).items()})
+        together = _read(policy(batch), throws)
+        spots = range(0, throws, 1 + throws // _SPOT_CHECKS)  # for other ways of mixing them up
         if all((alone(at) == together[:, at]).all() for at in spots):
             return together
     return np.array([alone(at) for at in range(throws)]).T

@@ -99,3 +99,18 @@ def test_thousands_separators_are_read_or_refused(saved):
     assert [score[key] for key in ("two_triples", "1", "222")] == [2500, 150, 250]
     with pytest.raises(InputError, match="written as 10 or 10000"):
         zilch.load_rules(saved("house.toml", "target = 10.000\n[score]\n1 = 100"))
+
+
+@pytest.mark.parametrize(
+    ("key", "pointer"),
+    [
+        ("Piggy-backing", "'take_over'"),
+        ("add_on", "'add_to_triples'. extra_dice"),
+        ("equal_turns", "'ending'"),
+    ],
+)
+def test_a_rule_under_another_name_points_to_its_setting(tmp_path, key, pointer):
+    path = tmp_path / "house.toml"
+    path.write_text(f"{key} = true\n[score]\n1 = 100\n")
+    with pytest.raises(InputError, match=f"Did you mean {pointer}"):
+        zilch.load_rules(path)

@@ -34,6 +34,8 @@ SPELLINGS = {
     "max of all": lambda p: (0, p.total + p.points.max() >= 800),
     "min of all": lambda p: (0, p.left.min() <= 2),
     "argmax of all": lambda p: (p.left.argmax(), p.total >= 400),
+    "numpy's max": lambda p: (np.argmax(p.left), np.max(p.total + p.points) >= 800),
+    "size": lambda p: (0, p.points.size < 3),
     "any": lambda p: (0, (p.total + p.points >= 900).any()),
 }
 
