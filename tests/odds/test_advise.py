@@ -136,7 +136,7 @@ def test_dice_join_a_set_that_was_kept_from_one_throw(advise):
 def test_every_way_of_playing_to_win_adds_to_a_set(advise, them):
     rules = "--rules kingdom_come -p add_to_triples true -p target 800"
     _, choices = advise(f"4 2 3 --kept 444 {rules} --me 0 {them}")
-    assert choices[0] == "keep 4, bank 800 100.00% best wins the game"
+    assert choices[0] == "keep 4, bank 800 100% best wins the game"
 
 
 def test_each_seat_under_equal_turns(advise):
