@@ -11,9 +11,9 @@ from benchmarks.measure import ODDS, faster, longer, process, timed
 from studies import zilch_turn
 
 
-def solve(dice: int) -> tuple[float, list[int | None]]:
+def solve(dice: int, **changes: bool) -> tuple[float, list[int | None]]:
     """From the rules file to the policy."""
-    turn = zilch_turn.solve_turn(zilch.load_rules("article", dice=dice))
+    turn = zilch_turn.solve_turn(zilch.load_rules("article", dice=dice, **changes))
     return turn.expected_points, turn.bank_at
 
 
@@ -47,5 +47,7 @@ def rows() -> Iterator[str]:
     for dice in range(7, 11):
         larger = timed(partial(solve, dice), repeats=3)
         yield longer(f"{dice} dice", larger.seconds, "six dice", ours.seconds)
+    adding = timed(partial(solve, 6, add_to_triples=True), repeats=10)
+    yield longer("With `add_to_triples`", adding.seconds, "without", ours.seconds)
     command = timed(lambda: process(ODDS, "advise", "115233", "--turn", "350"))
     yield longer("`odds advise`", command.seconds, "the solve alone", ours.seconds)
