@@ -14,6 +14,12 @@ from typing import Any
 # Each of today's modules, with what it took in from below `analysis`: all or part of a module that
 # is gone, or "module:name" from one that is still there.
 TAKEN_IN = {
+    "analysis.audit.computed": [
+        "audit.quantities",
+        "audit.quantities.draw_two",
+        "audit.quantities.ship_captain_crew",
+        "audit.quantities.zilch",
+    ],
     "analysis.audit.figures": ["report.figures.findings"],
     "analysis.audit.words": ["report.claim_words"],
     "analysis.core.distribution": ["core.dice"],

@@ -2,13 +2,12 @@
 
 import math
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from analysis.audit.quantities import compute
+from analysis.audit.computed import compute
 from analysis.audit.verdict import Printed, judge
 from analysis.core.files import bundled, locate, read_document
 
@@ -77,19 +76,18 @@ class Article:
 def article(name: str) -> Article:
     """One of ARTICLES, with every claim checked."""
     stored = _read(locate(name, "claims", "article"))
-    sources = [name] if name in ARTICLES else ARTICLES
     return Article(
         title=stored["title"],
         credit=stored["credit"],
         url=stored["url"],
-        claims={entry["id"]: _claim(entry, sources) for entry in stored["claim"]},
+        claims={entry["id"]: _claim(entry) for entry in stored["claim"]},
         note=stored.get("note", ""),
     )
 
 
-def _claim(entry: Entry, sources: Sequence[str]) -> Claim:
+def _claim(entry: Entry) -> Claim:
     published = entry["published"]
-    computed = _value(entry, sources) if "quantity" in entry else None
+    computed = compute(entry["quantity"], entry.get("at", {})) if "quantity" in entry else None
     return Claim(
         id=entry["id"],
         about=entry["about"],
@@ -97,17 +95,13 @@ def _claim(entry: Entry, sources: Sequence[str]) -> Claim:
         at=entry.get("at", {}),
         computed=computed,
         verdict=judge(published, computed, entry.get("samples")),
-        slip=_alternative(entry.get("slip"), published, sources),
-        reading=_alternative(entry.get("reading"), published, sources),
+        slip=_alternative(entry.get("slip"), published),
+        reading=_alternative(entry.get("reading"), published),
     )
 
 
-def _alternative(entry: Entry | None, published: str, sources: Sequence[str]) -> Alternative | None:
+def _alternative(entry: Entry | None, published: str) -> Alternative | None:
     if entry is None:
         return None
-    computed = _value(entry, sources)
+    computed = compute(entry["quantity"], entry.get("at", {}))
     return Alternative(entry["text"], computed, judge(published, computed))
-
-
-def _value(entry: Entry, sources: Sequence[str]) -> Fraction:
-    return compute(sources, entry["quantity"], entry.get("at", {}))

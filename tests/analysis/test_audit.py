@@ -1,12 +1,10 @@
-import shutil
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
 from harness import ROOT
 
 from analysis import audit
+from analysis.audit import computed
 from analysis.audit.verdict import judge
 
 CLAIMS = {
@@ -56,29 +54,32 @@ def test_every_slip_gives_the_printed_figure():
     assert found == pytest.approx([0.7078, -0.0588, -0.0283], abs=5e-5)
 
 
-def test_a_fourth_article_needs_only_its_claims_and_quantities(tmp_path):
-    shutil.copytree(ROOT / "analysis", tmp_path / "analysis")
-    shutil.copytree(ROOT / "data/claims", tmp_path / "data/claims")
-    (tmp_path / "analysis/audit/quantities/coins.py").write_text("def heads(): return 0.5\n")
-    (tmp_path / "data/claims/coins.toml").write_text(
-        'title = "Coins"\ncredit = "A test"\nurl = "https://example.org"\n'
-        '[[claim]]\nid = "heads"\nabout = "Heads"\npublished = "60%"\nquantity = "heads"\n'
-    )
-    script = (
-        "import sys; from analysis import audit\n"
-        "print(*audit.ARTICLES, audit.article('coins').claims['heads'].verdict)\n"
-        "assert 'analysis.zilch' not in sys.modules"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
-    )
-    assert done.stdout.split() == [
-        "zilch",
-        "ship_captain_crew",
-        "draw_two",
-        "coins",
-        "contradicted",
-    ]
+COINS = """
+title = "Coins"
+credit = "A test"
+url = "https://example.org"
+[[claim]]
+id = "heads"
+about = "Heads"
+published = "60%"
+quantity = "{}"
+"""
+
+
+def test_a_new_claim_needs_only_a_function_for_its_quantity(saved, monkeypatch):
+    def heads():
+        return Fraction(1, 2)
+
+    heads.__module__ = computed.__name__
+    monkeypatch.setattr(computed, "heads", heads, raising=False)
+    coins = audit.article(str(saved("coins.toml", COINS.format("heads"))))
+    assert coins.claims["heads"].verdict == "contradicted"
+
+
+@pytest.mark.parametrize("quantity", ["tails", "Deal", "math", "__name__"])
+def test_a_claim_can_name_nothing_but_a_quantity(saved, quantity):
+    with pytest.raises(ValueError, match="is not a quantity"):
+        audit.article(str(saved("coins.toml", COINS.format(quantity))))
 
 
 def test_claims_in_a_file_of_ones_own_may_name_any_articles_quantities():
