@@ -1,19 +1,21 @@
 """An install in a new environment, far from the checkout, runs every notebook."""
 
-import html
+import base64
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
+import nbformat
 import pytest
-from harness import BIN, ROOT, edit, results
+from harness import BIN, ROOT, edit, outputs, results
 
 from odds import catalog
+from odds.pages.markup import parsed
 
 pytestmark = pytest.mark.install
 
@@ -27,22 +29,34 @@ class Visitor:
         self.run(BIN / "uv", "venv", "--quiet", "--python", sys.executable, ".venv")
 
     def run(self, program, *arguments):
-        if program == "odds":
-            program = self.home / ".venv/bin/odds"
         clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        clean["PATH"] = f"{self.home / '.venv/bin'}{os.pathsep}{clean['PATH']}"
         subprocess.run([program, *arguments], cwd=self.home, env=clean, check=True)
 
     def install(self, *arguments):
         """uv stands in for pip: it takes the same arguments, and a tenth of the time."""
         self.run(BIN / "uv", "pip", "install", "--quiet", "--python", ".venv", *arguments)
 
-    def check_results(self, name):
-        committed = json.loads((ROOT / f"data/results/{name}.json").read_text())["results"]
-        expected = {
-            place: pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
-            for place, value in flat(committed).items()
-        }
-        assert flat(results(self.home / "runs" / name)) == expected
+    def download(self, page):
+        for link in parsed(page.read_text()).select("a[download]"):
+            if link["href"].startswith("data:"):
+                content = base64.b64decode(link["href"].partition(",")[2])
+                (self.home / link["download"]).write_bytes(content)
+            else:
+                shutil.copy(page.parent / link["href"], self.home)
+
+
+def assert_as_committed(name, found, simulated=True):
+    saved = json.loads((ROOT / f"data/results/{name}.json").read_text())
+    skipped = [] if simulated else saved.get("simulated", [])
+    committed, found = (
+        flat({key: value for key, value in each.items() if key not in skipped})
+        for each in (saved["results"], found)
+    )
+    assert found == {
+        place: pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
+        for place, value in committed.items()
+    }
 
 
 def flat(value, place=""):
@@ -55,31 +69,66 @@ def flat(value, place=""):
 
 
 def commands(page, program):
-    blocks = re.findall(r"<pre[^>]*>(.*?)</pre>", page.read_text(), re.DOTALL)
-    lines = html.unescape(re.sub("<.*?>", "", "\n".join(blocks))).splitlines()
-    return [shlex.split(line) for line in lines if line.startswith(program)]
+    """Those in the page's blocks and in its sentences."""
+    shown = parsed(page.read_text()).select("pre, code")
+    lines = [line for each in shown for line in each.text.splitlines()]
+    return [shlex.split(line, comments=True) for line in lines if line.startswith(f"{program} ")]
 
 
-def test_a_visitor_with_only_the_site_reruns_every_notebook(tmp_path):
-    site, visitor = tmp_path / "site", Visitor(tmp_path / "home")
-    subprocess.run([sys.executable, ROOT / "docs/site/build.py", site], check=True)
-    for name in re.findall(r'href="([^"]*)" download', (site / "install.html").read_text()):
-        shutil.copy(site / name, visitor.home)
-    visitor.install(*commands(site / "install.html", "pip install")[0][2:])
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    subprocess.run([sys.executable, ROOT / "docs/site/build.py", out], check=True)
+    return out
 
+
+def test_a_visitor_with_only_the_site_runs_every_command_that_it_suggests(site, tmp_path):
+    visitor, names = Visitor(tmp_path / "home"), list(catalog.entries())
+    visitor.download(site / "install.html")
+    plain, _, pinned = commands(site / "install.html", "pip install")
+    assert "-c" not in plain  # pinned versions have no wheels for some Pythons and machines
+    visitor.install(*plain[2:])
     (visitor.home / "analysis.py").write_text("raise SystemExit('the wrong analysis was imported')")
-    names = [
-        commands(site / f"notebooks/{name}.html", "odds run")[-1][2:] for name in catalog.entries()
-    ]
-    assert names == [[name] for name in catalog.entries()]
-    visitor.run("odds", "run", *catalog.entries())  # those commands in one, to start up once
-    for name in catalog.entries():
-        visitor.check_results(name)
 
-    shutil.copy(site / "notebooks/draw_two.ipynb", visitor.home)
+    pages = [site / "install.html", *(site / f"notebooks/{name}.html" for name in names)]
+    suggested = {tuple(words) for page in pages for words in commands(page, "odds") if words[2:]}
+    at_the_foot = {("odds", "run", f"{name}{end}") for name in names for end in ("", ".ipynb")}
+    assert at_the_foot < suggested and any(words[1] == "sweep" for words in suggested)
+    for words in sorted(suggested - at_the_foot):
+        visitor.run(*words)
+
+    visitor.install(*pinned[2:])
+    visitor.run("odds", "run", *names)  # those commands in one, to start up once
+    for name in names:
+        assert_as_committed(name, results(visitor.home / "runs" / name))
+
+    visitor.download(site / "notebooks/draw_two.html")
     edit(visitor.home / "draw_two.ipynb", "hand: int = 11", "hand: int = 1")
     visitor.run("odds", "run", "draw_two.ipynb")
     assert results(visitor.home / "runs/draw_two")["p_before"] == pytest.approx(9 / 99)
+
+
+@pytest.fixture(scope="module")
+def colab(site, tmp_path_factory):
+    """Someone with Colab's libraries, who has uploaded the package."""
+    visitor = Visitor(tmp_path_factory.mktemp("colab") / "home")
+    visitor.install("--requirement", Path(__file__).with_name("colab.txt"))
+    visitor.download(site / "install.html")
+    return visitor
+
+
+@pytest.mark.parametrize("name", catalog.entries())
+def test_one_line_lets_a_notebook_run_among_colabs_libraries(site, colab, name):
+    (line,) = commands(site / "install.html", "%pip")
+    colab.download(site / f"notebooks/{name}.html")
+    path = colab.home / f"{name}.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(" ".join(line)))
+    nbformat.write(notebook, path)
+    colab.run("jupyter", "execute", "--inplace", path.name)
+    stored = [output.get("metadata", {}).get("tabletop_odds", {}) for output in outputs(path)]
+    found = {key: value for each in stored for key, value in each.get("results", {}).items()}
+    assert_as_committed(name, found, simulated=False)
 
 
 def test_an_install_from_git_has_the_same_files_as_the_wheel(tmp_path):
