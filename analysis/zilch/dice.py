@@ -16,6 +16,7 @@ from analysis.core.errors import InputError, quoted, suggest
 from analysis.core.values import (
     Checked,
     FrozenMap,
+    Text,
     as_number,
     column_key,
     optional,
@@ -86,6 +87,7 @@ class Kind(Checked):
 
     weights: Annotated[tuple[float, ...] | None, optional(read_weights)] = None
     wild: Annotated[tuple[int, ...], BeforeValidator(read_wild)] = ()
+    label: Text = ""  # its name as the file spells it
 
 
 def die_key(name: object) -> str:
@@ -112,18 +114,18 @@ def read_kinds(value: object) -> dict[str, Kind]:
             )
         if name in (FAIR, *kinds):
             raise InputError(f"die: {quoted(written)} is already defined. Choose another name.")
-        kinds[name] = _read_kind(name, settings)
+        kinds[name] = _read_kind(name, str(written), settings)
     return kinds
 
 
-def _read_kind(name: str, settings: Any) -> Kind:
+def _read_kind(name: str, label: str, settings: Any) -> Kind:
     if isinstance(settings, Kind):
         return settings
     hint = "Other settings go above every [table]."
     if not isinstance(settings, dict):
         raise InputError(f"die: if {name} is a die, put its weights under [die.{name}]. {hint}")
     try:
-        return Kind(**{column_key(key): value for key, value in settings.items()})
+        return Kind(**{"label": label} | {column_key(key): each for key, each in settings.items()})
     except InputError as error:
         raise InputError(f"[die.{name}]: {error} {hint}") from None
 

@@ -1,12 +1,14 @@
 """Zilch rules in words, for the Zilch notebooks and their figures."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
 from analysis.report.show import say, table
 from analysis.report.words import count, decimals, dice, listing, number, plain
 from analysis.zilch.combinations import NOTHING
-from analysis.zilch.dice import Die
+from analysis.zilch.dice import FAIR, Die
 from analysis.zilch.rules import Rules
 
 _ENDINGS = {
@@ -16,15 +18,21 @@ _ENDINGS = {
 }
 
 
-def set_words(names: Iterable[str]) -> str:
+def die_name(rules: Rules | None, name: str) -> str:
+    """A die's name as its rules file spells it: "Devil's head" for devils_head."""
+    kind = rules and rules.die.get(name)
+    return ((kind and kind.label) or name).replace("_", " ")
+
+
+def set_words(names: Iterable[str], rules: Rules | None = None) -> str:
     """Dice by name: "2 odd, 1 weighted and 3 fair"."""
     counts = Counter(sorted(names, key=lambda name: (name == "fair", name)))
-    return listing(f"{times} {name}" for name, times in counts.items())
+    return listing(f"{times} {die_name(rules, name)}" for name, times in counts.items())
 
 
 def pool_words(rules: Rules, pool: Sequence[str]) -> str:
     """Some of the dice: how many, or with a mixed set, which."""
-    return set_words(pool) if rules.mixed else dice(len(pool))
+    return set_words(pool, rules) if rules.mixed else dice(len(pool))
 
 
 def die_words(die: Die) -> str:
@@ -39,7 +47,7 @@ def _wild_words(die: Die) -> str:
 
 def dice_words(rules: Rules) -> str:
     if rules.dice_set:
-        return f"{set_words(rules.dice_set)} {'die' if rules.dice == 1 else 'dice'}"
+        return f"{set_words(rules.dice_set, rules)} {'die' if rules.dice == 1 else 'dice'}"
     wild = _wild_words(rules.all_dice[0])
     if len(set(rules.weights)) == 1:
         fair = f"fair {rules.sides}-sided"
@@ -79,12 +87,18 @@ def conditions(rules: Rules) -> list[str]:
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 
 
+def _linked(word: str) -> str:
+    """As `plain`, but a web address is a link, which shows where it leads."""
+    found = re.fullmatch(r"(https?://\S*[\w/])(\W*)", word)
+    return f"<{quote(found[1], safe=':/?&=#%+,')}>{plain(found[2])}" if found else plain(word)
+
+
 def show_rules(rules: Rules) -> None:
-    source = f" Source: {plain(rules.source)}." if rules.source else ""
+    source = f" Source: {' '.join(map(_linked, rules.source.split()))}." if rules.source else ""
     heading = f"**{plain(rules.name)}**, with {plain(dice_words(rules))}."
     say(f"{heading} {' '.join(conditions(rules))}{source}")
-    if rules.dice_set:
-        table({"Die": name, "Faces": die_words(die)} for name, die in rules.kinds.items())
+    special = [die for name, die in rules.kinds.items() if name != FAIR]
+    table({"Die": die_name(rules, die.name), "Faces": die_words(die)} for die in special)
     by_points: dict[int, list[str]] = {}
     for key, points in sorted(rules.score.items(), key=lambda item: item[1]):
         named = (

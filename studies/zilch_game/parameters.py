@@ -22,7 +22,7 @@ from analysis.zilch.dice import (
     find_die,
     read_dice_set,
 )
-from analysis.zilch.parameters import HouseParameters, RollParameters
+from analysis.zilch.parameters import HouseParameters, OptionalFlag, RollParameters
 from analysis.zilch.rules import Rules, load_rules
 from studies.zilch_game.bag.sets import (
     MAX_SECONDS,
@@ -41,7 +41,16 @@ from studies.zilch_game.three.game import check_three_players
 from studies.zilch_game.two.limits import check_match, check_scores, match_seconds
 
 MAX_GAMES = 1_000_000
+_SECONDS_TO_COMPARE = 60
 OptionalScore = Annotated[int | None, optional_whole(-MAX_POINTS, MAX_POINTS)]
+_NO_TAKING_OVER = "take_over is left out: it passes the dice on, and here each has their own."
+
+
+def _on_fewer_games(games: int, wanted: int) -> list[str]:
+    if not games:
+        return ["A game under these rules is too long to simulate, so none is."]
+    fewer = f"A game under these rules is long, so only {games:,} are simulated."
+    return [fewer] * (games < wanted)
 
 
 class GameParameters(HouseParameters):
@@ -49,10 +58,17 @@ class GameParameters(HouseParameters):
 
     simulations: Annotated[int, whole(1, MAX_GAMES)]
     lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
+    add_to_triples: OptionalFlag = None
+    take_over: OptionalFlag = None
+
+    @cached_property
+    def solved_rules(self) -> Rules:
+        """The rules without `take_over`, which only simulated games can honour."""
+        return self.house_rules.changed(take_over=False)
 
     @abstractmethod
     def seats(self) -> list[Rules]:
-        """Each player's rules."""
+        """Each player's rules in simulated games."""
 
     @cached_property
     def games(self) -> int:
@@ -61,11 +77,8 @@ class GameParameters(HouseParameters):
 
     @property
     def warnings(self) -> list[str]:
-        if self.games == self.simulations:
-            return []
-        if not self.games:
-            return ["A game under these rules is too long to simulate, so none is."]
-        return [f"A game under these rules is long, so only {self.games:,} are simulated."]
+        left_out = self.house_rules.take_over and not self.seats()[0].take_over
+        return [_NO_TAKING_OVER] * left_out + _on_fewer_games(self.games, self.simulations)
 
 
 class MatchParameters(GameParameters, RollParameters):
@@ -95,12 +108,25 @@ class MatchParameters(GameParameters, RollParameters):
         return me if self.me is None else self.me, them if self.them is None else self.them
 
     def seats(self) -> list[Rules]:
-        return [self.house_rules, opposite(self.house_rules, self.their_dice_set)]
+        mine = self.solved_rules
+        theirs = opposite(mine, self.their_dice_set)
+        return [self.house_rules] * 2 if theirs is mine else [mine, theirs]
+
+    def can_compare(self, ending: str) -> bool:
+        """Whether the game with this ending, and no penalty, is quick to solve as well."""
+        rules = self.solved_rules.changed(ending=ending, zilch_penalty=0)
+        try:
+            check_match(rules, self.their_dice_set)
+        except InputError:
+            return False
+        return match_seconds(rules, self.their_dice_set) <= _SECONDS_TO_COMPARE
 
     @model_validator(mode="after")
     def _can_be_played_out(self) -> Self:
         self.house_rules.steps(self.turn_points, "turn_points")
-        check_match(self.house_rules, self.their_dice_set)
+        check_match(self.solved_rules, self.their_dice_set)
+        if self.seats()[0].take_over:
+            check_race(self.solved_rules)
         check_scores(self.house_rules, *self.scores, self.my_zilches, self.their_zilches)
         return self
 
@@ -116,8 +142,9 @@ class TableParameters(GameParameters):
         "last_seat_head_start": "Last seat's head start to even the game",
         "p_comeback": "Chance that the first to reach half the target loses",
         "mean_turns_alone": "Mean turns for one player to reach the target",
-        "mean_rounds_simulated": "Simulated rounds begun, with any penalty and final round",
+        "mean_rounds_simulated": "Rounds begun in games played under every rule",
         "seat_shares": "Share of the wins, for each seat in order",
+        "seat_shares_played": "Share of the wins in games played under every rule",
         "head_starts": "Head start that evens the game, for each seat in order",
         "target_for_three": "Target of the three-player game that was solved",
         "three_seat_shares": "Share of the wins for each of three perfect players",
@@ -125,7 +152,7 @@ class TableParameters(GameParameters):
     }
 
     players: Annotated[int, whole(2, MAX_PLAYERS)]
-    three_target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
+    three_target: Annotated[int | None, optional_whole(0, MAX_POINTS)]
 
     @cached_property
     def rules_for_three(self) -> Rules:
@@ -136,7 +163,7 @@ class TableParameters(GameParameters):
 
     @model_validator(mode="after")
     def _can_be_raced(self) -> Self:
-        rules = self.house_rules
+        rules = self.solved_rules
         if rules.mixed:
             raise InputError(
                 "dice_set: a full table is solved only for dice of one kind, and these are "
@@ -145,10 +172,11 @@ class TableParameters(GameParameters):
         check_race(rules)
         check_without_each(plain_race(rules))
         try:
-            check_three_players(self.rules_for_three)
-            check_race(self.rules_for_three)
+            if self.three_target != 0:
+                check_three_players(self.rules_for_three)
+                check_race(self.rules_for_three)
         except InputError as error:
-            raise InputError(f"three_target: {error}") from None
+            raise InputError(f"three_target: {error} 0 skips that game.") from None
         return self
 
 
@@ -177,10 +205,17 @@ class BagParameters(Simulated):
     simulations: Annotated[int, whole(1, MAX_DUELS)]
 
     @cached_property
+    def _as_written(self) -> Rules:
+        return load_rules(self.rules, **({"target": self.target} if self.target else {}))
+
+    @cached_property
     def house_rules(self) -> Rules:
-        """The rules, played with fair dice."""
-        rules = load_rules(self.rules, **({"target": self.target} if self.target else {}))
-        return rules.changed(dice_set=filled(rules, []))
+        """The rules, played with fair dice and without `take_over`."""
+        return self._as_written.changed(dice_set=filled(self._as_written, []), take_over=False)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [_NO_TAKING_OVER] * self._as_written.take_over
 
     @cached_property
     def owned(self) -> dict[str, int]:
@@ -218,6 +253,7 @@ class BagParameters(Simulated):
         hardest = rules.changed(dice_set=max(sets, key=lambda names: len(set(names))))
         check_match(hardest, self.theirs)
         games = min(self.leaders + 1, len(sets))
+        games *= 2 if rules.ending == "equal_turns" else 1  # one for each order of play
         seconds = games * match_seconds(hardest, self.theirs)
         if seconds > MAX_SECONDS:
             raise InputError(

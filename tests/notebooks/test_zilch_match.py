@@ -1,10 +1,13 @@
 """`zilch_match` with a conclusion reversed, a tie, and a boundary."""
 
 import pytest
+from harness import ROOT
 
 from analysis import zilch
 from odds import catalog
 from studies.zilch_game.two.words import standing_advice
+
+FAMILY = str(ROOT / "tests/studies/zilch_game/family.toml")
 
 CASES = {
     "reversed": (
@@ -41,6 +44,21 @@ CASES = {
         },
         ["your dice win", "You have −100", "--their-dice", "no strategy card", "simulated games"],
         ["whoever goes first", "Facebook Farkle, to"],
+    ),
+    "equal turns, and a last one": (
+        {"rules": "basic", "target": 2000, "ending": "equal_turns", "me": 1500, "them": 2100},
+        ["goes first wins **45.28%**", "--seat 2", "57.88%", "56.65%", "edge to the second seat"],
+        ["your dice win"],
+    ),
+    "every family rule": (
+        {"rules": FAMILY, "simulations": 2000},
+        ["With `take_over`, whoever goes first", "same game without", "Of all simulated games"],
+        ["is left out"],
+    ),
+    "the same in a duel": (
+        {"rules": FAMILY, "their_dice_set": "grannys,fair,fair,fair", "simulations": 2000},
+        ["take_over is left out", "your dice win", "1 Granny's and 3 fair"],
+        ["With `take_over`"],
     ),
     "too long to simulate": (
         {"dice": 1, "target": 1000, "turn_points": 100_000},

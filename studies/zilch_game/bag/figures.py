@@ -9,7 +9,7 @@ from analysis.report.chart import Drawing, canvas, chart
 from analysis.report.words import decimals, number, pct
 from analysis.zilch.dice import Pool
 from analysis.zilch.rules import Rules
-from analysis.zilch.words import points, set_words
+from analysis.zilch.words import die_name, points, set_words
 
 _MOST_BARS = 40
 _MOST_SETS = 10
@@ -24,7 +24,8 @@ def one_die(rules: Rules, gains: Mapping[str, float], owned: Collection[str]) ->
     ranked = sorted(gains, key=lambda name: -round(gains[name], 6))
     title = "No die does better than a fair one"
     if gains[ranked[0]] > 1e-9:
-        title = f"One {ranked[0]} die adds most: {points(rules, gains[ranked[0]])} points a turn"
+        best, gain = die_name(rules, ranked[0]), points(rules, gains[ranked[0]])
+        title = f"One {best} die adds most: {gain} points a turn"
     shown = ranked[:_MOST_BARS]
     caption = "Dark bars: dice in the bag" + f"; the best {len(shown)} kinds" * (shown != ranked)
     figure, axes = canvas(title, _measure(rules), 0.19 * len(shown) + 0.7, caption)
@@ -37,7 +38,7 @@ def one_die(rules: Rules, gains: Mapping[str, float], owned: Collection[str]) ->
     axes.use_sticky_edges = False
     axes.margins(x=0.15)
     axes.grid(False)
-    marks.categories(axes.yaxis, [marks.short(name, 20) for name in shown])
+    marks.categories(axes.yaxis, [marks.short(die_name(rules, name), 20) for name in shown])
     return figure, {"die": ranked, "points_added": [round(gains[name], 6) + 0.0 for name in ranked]}
 
 
@@ -45,11 +46,12 @@ def one_die(rules: Rules, gains: Mapping[str, float], owned: Collection[str]) ->
 def pairs(rules: Rules, bonuses: Mapping[tuple[str, str], float]) -> Drawing:
     names = list(dict.fromkeys(name for pair in bonuses for name in pair))
     ranked = sorted(bonuses, key=lambda pair: -round(bonuses[pair], 6))
+    spelt = [" with ".join(die_name(rules, name) for name in pair) for pair in ranked]
     title = "There are no pairs to compare"
     if ranked:
-        title = f"The best match is {' with '.join(ranked[0])}"
+        title = f"The best match is {spelt[0]}"
     if len(ranked) > 1:
-        title += f"; the worst, {' with '.join(ranked[-1])}"
+        title += f"; the worst, {spelt[-1]}"
     figure, axes = canvas(
         title, _measure(rules), 0.45 * len(names) + 1.3, "Blue: more than the sum"
     )
@@ -64,7 +66,7 @@ def pairs(rules: Rules, bonuses: Mapping[tuple[str, str], float]) -> Drawing:
             axes.text(place[1], place[0], label, ha="center", va="center", color=ink)
     edges = np.arange(len(grid) + 1) - 0.5
     axes.pcolormesh(edges, edges, grid, cmap="RdBu", vmin=-reach, vmax=reach)
-    labels = [marks.short(name, 18) for name in names] or [""]
+    labels = [marks.short(die_name(rules, name), 18) for name in names] or [""]
     marks.cell_grid(axes, labels, labels)
     if len(names) > 3:
         axes.tick_params("x", labelrotation=30, labelrotation_mode="xtick")
@@ -79,9 +81,10 @@ def pairs(rules: Rules, bonuses: Mapping[tuple[str, str], float]) -> Drawing:
 def best_sets(rules: Rules, theirs: Pool, p_win: Mapping[Pool, float], obvious: Pool) -> Drawing:
     best = next(iter(p_win))
     shown = list(dict.fromkeys([*list(p_win)[:_MOST_SETS], obvious]))
+    against = set_words(theirs, rules)
     figure, axes = canvas(
         f"The best set found wins {pct(p_win[best])} of games",
-        f"{rules.name}: to {rules.target:,} against {set_words(theirs)} dice, starting in turn",
+        f"{rules.name}: to {rules.target:,} against {against} dice, starting in turn",
         0.62 * len(shown) + 0.6,
         "Green: the dice that are best alone",
     )
@@ -91,7 +94,8 @@ def best_sets(rules: Rules, theirs: Pool, p_win: Mapping[Pool, float], obvious: 
     axes.set(xlim=(0, 1.2), xticks=[0, 0.5, 1], xlabel="Chance of winning")
     axes.invert_yaxis()
     axes.grid(False)
-    marks.categories(axes.yaxis, [marks.short(set_words(names), 110) for names in shown], wrap=38)
+    labels = [marks.short(set_words(names, rules), 110) for names in shown]
+    marks.categories(axes.yaxis, labels, wrap=38)
     marks.percent(axes.xaxis)
     return figure, {
         "dice_set": [", ".join(names) for names in p_win],

@@ -15,11 +15,12 @@ def sets(how_many: int) -> str:
 
 
 def the_bag(params: BagParameters) -> str:
-    against = f"Your opponent has {plain(set_words(params.theirs))} dice."
+    rules = params.house_rules
+    against = f"Your opponent has {plain(set_words(params.theirs, rules))} dice."
     if not params.owned:
         return f"There are no loaded dice in the bag, so there is nothing to choose. {against}"
     whose = "Your bag" if params.bag else "As an example, the bag"
-    return f"{whose} holds {plain(set_words(Counter(params.owned).elements()))}. {against}"
+    return f"{whose} holds {plain(set_words(Counter(params.owned).elements(), rules))}. {against}"
 
 
 def how_the_screen_did(place: int, played: int, screened: int) -> str:
@@ -35,8 +36,8 @@ def short_answer(
 ) -> str:
     digits = digits_to_tell(p_win[best], p_win[obvious])
     text = (
-        f"The best set found is **{plain(set_words(best))}**. To {rules.target:,} it wins "
-        f"**{pct(p_win[best], digits)}** of games against {plain(set_words(theirs))} dice."
+        f"The best set found is **{plain(set_words(best, rules))}**. To {rules.target:,} it wins "
+        f"**{pct(p_win[best], digits)}** of games against {plain(set_words(theirs, rules))} dice."
     )
     if p_win[best] - p_win[obvious] > 1e-9:
         return f"{text} The dice that are best alone win only {pct(p_win[obvious], digits)}."

@@ -14,15 +14,24 @@ def mean_words(mean: float | Sample, digits: int = 2) -> str:
     return number(mean, digits)
 
 
+def _beyond_a_race(rules: Rules) -> list[str]:
+    present = {
+        "penalty": rules.zilch_penalty,
+        "final round": rules.ending == "final_round",
+        "finishing of the round": rules.ending == "equal_turns",
+        "taking over of dice": rules.take_over,
+    }
+    return [name for name, there in present.items() if there]
+
+
 def ignored_by_racers(rules: Rules) -> str:
     """What these rules have that the exact results leave out."""
-    present = {"the penalty": rules.zilch_penalty, "the final round": rules.ending != "first"}
-    names = [name for name, there in present.items() if there]
-    return f"Racers ignore {listing(names)}, and so do the exact results." if names else ""
+    names = [f"the {name}" for name in _beyond_a_race(rules)]
+    return f"The exact results leave out {listing(names)}." if names else ""
 
 
-def table_answer(table: RaceTable, even: RaceTable) -> str:
-    rules, shares = table.race.rules, table.seat_shares
+def table_answer(table: RaceTable, even: RaceTable, house: Rules | None = None) -> str:
+    rules, shares = house or table.race.rules, table.seat_shares
     starts = listing(f"{start:,}" for start in even.starts)
     evening = f"Starting on {starts} evens" if any(even.starts) else "No head start evens"
     return (
@@ -35,9 +44,7 @@ def table_answer(table: RaceTable, even: RaceTable) -> str:
 
 
 def three_words(house: Rules, game: ThreePlayers) -> str:
-    has = {"penalty": house.zilch_penalty, "opening": house.opening}
-    has["final round"] = house.ending != "first"
-    dropped = [name for name, there in has.items() if there]
+    dropped = ["opening"] * (house.opening > 0) + _beyond_a_race(house)
     without = f", with no {listing(dropped, 'or')}" if dropped else ""
     bound = max(game.deviation_bound, 1e-9)  # below that, the digits are those of rounding
     return (

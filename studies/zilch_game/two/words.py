@@ -17,7 +17,7 @@ from studies.zilch_turn.words import advise_command
 
 def their_dice(params: MatchParameters) -> str:
     mine, theirs = params.seats()
-    if theirs is mine:
+    if theirs == mine:
         return ""
     return f"Those are your dice. Your opponent holds {plain(dice_words(theirs))}."
 
@@ -32,6 +32,9 @@ def position(
     if params.house_rules.zilch_penalty:
         runs = f", after {params.my_zilches} and {params.their_zilches} zilches in a row"
         flags += ["--zilches", params.my_zilches, "--their-zilches", params.their_zilches]
+    if params.house_rules.ending == "equal_turns":
+        seat = 1 + (them >= params.house_rules.target)
+        runs, flags = f"{runs}, and you sit in seat {seat}", [*flags, "--seat", seat]
     if params.their_dice_set:
         flags += ["--their-dice", ",".join(params.their_dice_set)]
     situation = (
@@ -58,8 +61,8 @@ def first_player(match: Match) -> str:
     first, fairest = match.win_probability(0, 0), match.fairest_head_start()
     text = f"Between perfect players, whoever goes first wins **{pct(first, 2)}** of games."
     second = "the second player"
-    if match.theirs is not match:
-        later = 1 - match.theirs.win_probability(0, 0)
+    if match.theirs.rules != match.rules:
+        later = 1 - match.in_seat(1).theirs.win_probability(0, 0)
         text = (
             f"Between perfect players, your dice win **{pct(first, 2)}** of games going first, "
             f"and {pct(later, 2)} going second."
@@ -134,7 +137,7 @@ def run_advice(rules: Rules, bank_at: Sequence[Sequence[int | None]]) -> str:
 
 def against_rivals(theirs: Rules, beats: Mapping[str, float | Estimate | None]) -> list[str]:
     wins = [f"**{pct(p, 2)}** against {name}" for name, p in beats.items() if p is not None]
-    how = "simulated games" if theirs.zilch_penalty else "games"
+    how = "simulated games" if theirs.zilch_penalty or theirs.take_over else "games"
     found = [f"Of all {how}, perfect play wins {listing(wins)}."] if wins else []
     if BY_CARD not in beats:
         why = "goes by the number of dice left" if theirs.mixed else "needs a turn with an end"
