@@ -9,6 +9,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
+# The notebooks that follow our outline, as against ordinary ones that were dropped in.
+LESSONS = [
+    path.stem
+    for path in sorted(ROOT.glob("notebooks/*.ipynb"))
+    if json.loads(path.read_bytes())["metadata"].get("tabletop_odds", {}).get("parameters")
+]
 
 
 def results(folder):

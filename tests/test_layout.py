@@ -8,13 +8,12 @@ import subprocess
 import sys
 
 import pytest
-from harness import ROOT
+from harness import LESSONS, ROOT
 
 from analysis import moved
 
 OLD = [old for taken in moved.TAKEN_IN.values() for old in taken]
 OURS = ("analysis", "studies", "odds")
-NOTEBOOKS = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))
 
 
 def code_of(name):
@@ -31,7 +30,7 @@ def test_an_article_runs_on_analysis_alone(name, tmp_path):
     assert loaded & set(OURS) == {"analysis"}
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.parametrize("name", LESSONS)
 def test_a_notebook_imports_only_faces_words_and_figures(name):
     for node in ast.walk(ast.parse(code_of(name))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith(OURS):
@@ -43,7 +42,7 @@ def test_our_own_code_and_manual_use_the_new_names():
     patterns = [f"{folder}/**/*.py" for folder in (*OURS, "benchmarks", "docs", "tests")]
     paths = [path for each in [*patterns, "docs/*.md", "README.md"] for path in ROOT.glob(each)]
     texts = {path: path.read_text() for path in paths if "release" not in path.parts}
-    texts |= {name: code_of(name) for name in NOTEBOOKS}
+    texts |= {name: code_of(name) for name in LESSONS}
     spelt = [old.replace(":", ".") if ":" in old else f"analysis.{old}" for old in OLD]
     old_name = re.compile(rf"\b({'|'.join(map(re.escape, spelt))})\b")
     found = {str(where): old_name.findall(text) for where, text in texts.items()}

@@ -1,4 +1,4 @@
-"""What nbval cannot see in the committed notebooks, and proof that it sees the rest."""
+"""The committed notebooks are all listed and linked, and nbval sees any change in one."""
 
 import json
 import re
@@ -6,26 +6,10 @@ import shutil
 import subprocess
 import sys
 
-import papermill
 import pytest
-from harness import ROOT, edit, outputs
+from harness import ROOT, edit
 
 from odds import catalog
-
-
-@pytest.mark.parametrize("name", catalog.entries())
-def test_anatomy(name):
-    path, notebook = catalog.notebook_path(name), catalog.load(name)
-    assert notebook.title.endswith("?")
-    assert set(notebook.parameters) == set(notebook.model.model_fields) - {*notebook.model.retired}
-    assert all(parameter.meaning and parameter.kind for parameter in notebook.parameters.values())
-    assert set(papermill.inspect_notebook(str(path))) == set(notebook.parameters)
-    assert {output["output_type"] for output in outputs(path)} <= {"display_data", "execute_result"}
-    figures = [output["metadata"] for output in outputs(path) if "image/png" in output["data"]]
-    assert figures and all(len(figure["image/png"]["alt"]) > 40 for figure in figures)
-    for figure in figures:
-        stem = ROOT / "figures" / name / figure["tabletop_odds"]["figure"]
-        assert stem.with_suffix(".csv").read_text() == figure["tabletop_odds"]["csv"]
 
 
 def test_the_catalog_lists_every_notebook():

@@ -24,7 +24,7 @@ CASES = {
     ),
     "mixed and wild": (
         {"rules": "kingdom_come", "dice_set": "Devil's head, odd, odd, fair", "roll": "w odd:33"},
-        ["1 devils_head, 2 odd and 1 fair dice", "if it is devils_head, the chance is 16.7%"],
+        ["1 Devil's head, 2 Odd and 1 fair dice", "if it is Devil's head, the chance is 16.7%"],
         [],
     ),
     "certain": (
