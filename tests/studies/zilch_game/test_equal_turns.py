@@ -26,7 +26,8 @@ def test_reference_values(ending, chance):
     assert match.win_probability(0, 0) == pytest.approx(chance, abs=1e-9)
 
 
-@settings(max_examples=8)
+@pytest.mark.slow
+@settings(max_examples=12)
 @given(small_rules(longest=45, most_dice=3), st.booleans())
 def test_plain_value_iteration_agrees(rules, penalised):
     least = rules.steps_to(max(rules.min_bank, rules.opening, 1))

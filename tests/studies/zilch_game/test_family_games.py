@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from zilch_twins import adding_values
 
 from analysis import zilch
 from analysis.core.errors import InputError
@@ -15,7 +16,7 @@ from studies.zilch_turn.open_sets import pool_number
 
 FAMILY = zilch.load_rules(Path(__file__).with_name("family.toml"))
 ADDING = FAMILY.changed(take_over=False)
-PLAIN = zilch_game.plain_race(FAMILY).changed(opening=0, weights=[1, 2, 2, 1, 1, 1])
+PLAIN = zilch_game.plain_race(FAMILY).changed(opening=0, dice=5, weights=[1, 2, 3, 1, 1, 1])
 # A coin that scores on heads, and must then be thrown again until it has two.
 COIN = zilch.Rules(dice=1, weights=[1, 1], score={1: 1}, target=3, min_bank=2, take_over=True)
 
@@ -51,8 +52,16 @@ def test_rolled_dice_agree_with_a_race_and_with_three_players():
         assert share.agrees_with(chance)
 
 
+@pytest.mark.parametrize("changes", [{}, {"wild": [6]}, {"dice": 6, "weights": [1, 2, 2, 1]}])
+def test_a_game_of_all_or_nothing_follows_from_the_obvious_twin_of_a_turn(changes):
+    rules = PLAIN.changed(target=1500, min_bank=1500, **changes)
+    p = adding_values(rules)(rules.pool(rules.dice), (), 0) / rules.target
+    assert zilch_game.solve_match(rules).win_probability(0, 0) == pytest.approx(1 / (2 - p), 1e-9)
+    assert zilch_game.solve_race(rules).mean_turns() == pytest.approx(1 / p, 1e-9)
+
+
 def test_adding_changes_nothing_if_a_fourth_die_is_worth_nothing_new():
-    rules = zilch.load_rules("basic", target=2000, add_to_triples=True)
+    rules = zilch.load_rules("basic", dice=5, target=2000, add_to_triples=True)
     match, plain = map(zilch_game.solve_match, [rules, rules.changed(add_to_triples=False)])
     assert match.wins == pytest.approx(plain.wins, abs=1e-9)
     assert match.bank_at(0, 500) == plain.bank_at(0, 500)
