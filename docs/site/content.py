@@ -17,7 +17,7 @@ from mdit_py_plugins.anchors.index import slugify
 from analysis.core.errors import InputError
 from odds import catalog
 from odds.pages import markup
-from odds.pages.page import article, embedded
+from odds.pages.page import article
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -59,7 +59,8 @@ def link(target: str, words: str, kind: str = "") -> str:
 
 def download(name: str, content: bytes, words: str) -> str:
     """The file is in the link, since from disk a browser would show a file and not save it."""
-    return f'<a class="button" href="{embedded(name, content)}" download="{name}">{words}</a>'
+    address = markup.embedded(name, content)
+    return f'<a class="button" href="{address}" download="{escape(name)}">{words}</a>'
 
 
 def notebook_page(name: str, repository: str) -> Page:

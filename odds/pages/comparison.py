@@ -9,6 +9,7 @@ from urllib.parse import quote
 from analysis.report.chart import Chart
 from analysis.report.result_words import label, reading, spelt_out
 from odds.pages.page import output_html, self_contained
+from odds.pages.run_settings import Setting, in_words, settings_table
 from odds.pages.sweep_figures import Grid, one_result, results_against_parameters
 from studies.html_table import Cell, html_table
 
@@ -38,14 +39,20 @@ def comparison(
     shared = [
         [label(n, labels), reading(n, done[0].get(n), 4)] for n in names if n not in differing
     ]
+    used = [
+        Setting(name, "varies" if name in grid.varied else value, meanings[name], changed=False)
+        for name, value in settings[0].items()
+    ]
     parts = [
         f"<h1>{escape(title)}</h1>",
         f"<p>A comparison of {escape(grid.subtitle)}. Each row links to its full report.</p>",
         _remarks(rows),
         _rows_table(rows, grid, differing),
         *(_figure(one_result(grid, name)) for name in grid.plotted[:_MOST_FIGURES]),
-        _section("The same in every row", ["Result", "Value"], shared),
-        _section("Settings", ["Setting", "Value", "Meaning"], _settings(grid, meanings)),
+        f"<h2>The same in every row</h2>{html_table(['Result', 'Value'], shared)}"
+        if shared
+        else "",
+        f"<h2>Settings</h2>{settings_table(used)}",
     ]
     page = self_contained(f"Comparison: {title}", "".join(parts), "comparison")
     return page, results_against_parameters(title, grid).png
@@ -69,11 +76,11 @@ def _rows_table(rows: Sequence[Compared], grid: Grid, differing: list[str]) -> s
     for row in rows:
         name = escape(row.label or f"Row\N{NO-BREAK SPACE}{row.line}")
         link = f'<a href="{quote(row.report)}">{name}</a>' if row.report else f"{name} (failed)"
-        settings = [_setting(row.settings[name]) for name in grid.varied]
+        settings = [in_words(row.settings[name]) for name in grid.varied]
         results = [reading(n, row.results[n], 4) if n in row.results else "–" for n in differing]
         lines.append([Cell(link), *map(_roomy, [*settings, *results])])
     labels = [label(name, grid.result_labels) for name in differing]
-    headings = ["Report", *map(_heading, grid.varied), *labels]
+    headings = ["Report", *(spelt_out(name).capitalize() for name in grid.varied), *labels]
     return html_table(list(map(_roomy, headings)), lines)
 
 
@@ -81,26 +88,6 @@ def _roomy(text: str) -> Cell:
     return Cell(escape(text), "long" if len(text) > 20 else "")
 
 
-def _settings(grid: Grid, meanings: Mapping[str, str]) -> list[list[str]]:
-    return [
-        [_heading(name), "varies" if name in grid.varied else _setting(value), meanings[name]]
-        for name, value in grid.settings[0].items()
-        if value is not None or name in grid.varied
-    ]
-
-
-def _heading(parameter: str) -> str:
-    return spelt_out(parameter).capitalize()
-
-
-def _setting(value: Any) -> str:
-    return "not set" if value is None else str(value)
-
-
 def _figure(chart: Chart) -> str:
     data, metadata = chart._repr_mimebundle_()
     return output_html({"data": data, "metadata": metadata})
-
-
-def _section(heading: str, headings: list[str], rows: list[list[str]]) -> str:
-    return f"<h2>{heading}</h2>{html_table(headings, rows)}" if rows else ""

@@ -1,6 +1,7 @@
 """Markdown, formulas, code and tables as HTML that needs no script and fetches nothing."""
 
 import base64
+import mimetypes
 import re
 import threading
 from collections.abc import Callable
@@ -20,7 +21,9 @@ _TYPESETTER = threading.Lock()  # ziamath's fonts are read through shared file p
 _NUMBER = re.compile(r"[\d\s.,%/±+−–—…()=×<>≈e-]*|never|nearly.*")
 
 
-def data_address(kind: str, content: bytes) -> str:
+def embedded(name: str, content: bytes) -> str:
+    """An address that holds a file."""
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
@@ -52,22 +55,19 @@ def _formula(tex: str, inline: bool) -> str:
             svg, drop, width = formula.svg(), formula.getyofst() - 1, formula.getsize()[0]
     except Exception:  # TeX that it cannot set, in a user's own cell, is shown as written
         return f"<code>{escape(tex)}</code>"
-    source = data_address("image/svg+xml", svg.encode())
+    source = embedded("formula.svg", svg.encode())
     style = f"vertical-align:{drop:.1f}px;--width:{width:.0f}px"
     return f'<img src="{source}" alt="{escape(tex)}" style="{style}">'
 
 
-def _equations(tex: str) -> str:
+def equation(tex: str) -> str:
     """Equations set side by side become separate pictures, which a narrow screen stacks."""
     parts = tex.split(r"\qquad")
     pairs = [("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right")]
     if any(part.count(opens) != part.count(closes) for part in parts for opens, closes in pairs):
         parts = [tex]
-    return "".join(_formula(part.strip(), inline=False) for part in parts if part.strip())
-
-
-def equation(tex: str) -> str:
-    return scrolling(_equations(tex), "math block")
+    pictures = (_formula(part.strip(), inline=False) for part in parts if part.strip())
+    return scrolling("".join(pictures), "math block")
 
 
 def _as_in_jupyter(heading: str) -> str:

@@ -4,7 +4,6 @@ A report has no script and nothing to fetch, so it opens anywhere, a mail app's 
 """
 
 import base64
-import mimetypes
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -17,22 +16,19 @@ from analysis.report.notebook import METADATA_KEY
 from analysis.report.words import listing
 from odds import catalog, published
 from odds.pages import markup
+from odds.pages.markup import embedded
 from odds.pages.run_settings import Setting, command, read_settings, settings_table
 from odds.published import tags
 
 STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
+_PICTURES = {"image/png": "a.png", "image/jpeg": "a.jpg", "image/svg+xml": "a.svg"}
 _EXERCISE = re.compile(r"(?m)^(?:\*\*|#+ )(?:Exercise |Solution )?(\d+)(?:[.:]\D|\*|$)")
 
 Json = Mapping[str, Any]
 Address = Callable[[str, bytes], str]
 """Where a page finds a file, given its name and content."""
-
-
-def embedded(name: str, content: bytes) -> str:
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    return markup.data_address(kind, content)
 
 
 def _offer(name: str, content: bytes, label: str, address: Address) -> str:
@@ -49,7 +45,7 @@ def _figure(output: Json, kind: str, address: Address) -> str:
     stored, shown = metadata.get(METADATA_KEY, {}), metadata.get(kind, {})
     content = picture.encode() if "svg" in kind else base64.b64decode(picture)
     name = stored.get("figure")
-    source = address(f"{name}.png", content) if name else markup.data_address(kind, content)
+    source = address(f"{name}.png", content) if name else embedded(_PICTURES[kind], content)
     size = ""
     if name:  # given in advance, so that a link to a heading below does not land off its mark
         across, down = (int.from_bytes(content[at : at + 4]) for at in (16, 20))
@@ -72,7 +68,7 @@ def output_html(output: Json, address: Address = embedded) -> str:
     if name := stored.get("file"):
         link = _offer(name, base64.b64decode(stored["base64"]), name, address)
         return f'<div class="attached">{markup.markdown(stored["description"])}{link}</div>'
-    for kind in "image/png", "image/jpeg", "image/svg+xml":
+    for kind in _PICTURES:
         if kind in data:
             return _figure(output, kind, address)
     if "text/markdown" in data:

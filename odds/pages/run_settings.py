@@ -64,7 +64,7 @@ def _assigned(source: str) -> dict[str, tuple[Any, str]]:
     return found
 
 
-def _in_words(value: Any, *, nested: bool = False) -> str:
+def in_words(value: Any, *, nested: bool = False) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
@@ -74,9 +74,9 @@ def _in_words(value: Any, *, nested: bool = False) -> str:
     if value in _UNSET:
         return "none" if nested else "not set"
     if isinstance(value, Mapping):
-        text = ", ".join(f"{key}: {_in_words(item, nested=True)}" for key, item in value.items())
+        text = ", ".join(f"{key}: {in_words(item, nested=True)}" for key, item in value.items())
     elif isinstance(value, list | tuple):
-        text = ", ".join(_in_words(item, nested=len(value) > 1) for item in value)
+        text = ", ".join(in_words(item, nested=len(value) > 1) for item in value)
     else:
         return str(value)
     return f"({text})" if nested else text
@@ -96,7 +96,7 @@ def settings_table(settings: list[Setting]) -> str:
 def _table(settings: list[Setting]) -> str:
     rows: list[list[str | Cell]] = []
     for one in settings:
-        value = escape(one.file or _in_words(one.value))
+        value = escape(one.file or in_words(one.value))
         marked = f"<strong>{value}</strong>" if one.changed else value
         rows.append([Cell(f"<code>{one.name}</code>"), Cell(marked), one.meaning])
     return html_table(["Setting", "Value", "Meaning"], rows) if rows else ""
