@@ -29,6 +29,8 @@ CASES = {
     "boundary": (
         {
             "dice": 3,
+            "add_to_triples": "true",
+            "take_over": "true",
             "forced_hot_dice": "true",
             "min_bank": 2000,
             "simulations": 1,
