@@ -300,8 +300,10 @@ def _against_two(asked: Question, me: int) -> Ranking:
     except InputError as error:
         raise InputError(f"--exact: {error} Or leave out --exact, for an approximation.") from None
     game = _kept(zilch_game.solve_three_players, asked.rules)
-    theirs = [opponent.score for opponent in asked.opponents]
-    return Ranking(advise_three(game, asked.roll, asked.held, me, *theirs, kept=asked.opened), [])
+    following, last = (opponent.score for opponent in asked.opponents)
+    return Ranking(
+        advise_three(game, asked.roll, asked.held, me, following, last, asked.opened), []
+    )
 
 
 def _against_racers(asked: Question, me: int) -> Ranking:

@@ -75,7 +75,7 @@ def ask(policy: Policy, position: Position) -> tuple[ArrayLike, ArrayLike]:
         try:
             keep, bank = _ask_alike(policy, _part(position, np.s_[:count, throws]))
         except IndexError:
-            rows, overreached = padded(np.array(0), count, most), True
+            rows, overreached = padded(np.array(0), np.array(count), most), True
             keep, bank = _ask_alike(policy, _part(position, (rows, throws)))
         if np.abs(keep).max() >= most:
             raise InputError(_MUST_RETURN)
