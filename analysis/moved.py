@@ -104,14 +104,10 @@ TAKEN_IN = {
     ],
     "studies.deck_lists.deck": ["draw_two.lists.deck"],
     "studies.deck_lists.formats": ["draw_two.lists.exports", "draw_two.lists.native"],
-    "studies.deck_lists.lines": [
-        "draw_two.lists.card_line",
-        "draw_two.lists.parts",
-        "draw_two.lists.roles",
-        "draw_two.lists.uncounted",
-    ],
+    "studies.deck_lists.lines": ["draw_two.lists.card_line", "draw_two.lists.parts"],
     "studies.deck_lists.listing": ["draw_two.lists.headings", "draw_two.lists.listing"],
     "studies.deck_lists.load": ["draw_two.lists.deck_list", "draw_two.lists.doubts"],
+    "studies.deck_lists.roles": ["draw_two.lists.roles", "draw_two.lists.uncounted"],
     "studies.deck_lists.sheet": ["draw_two.lists.sheet"],
     "studies.deck_lists.typed": [
         "draw_two.lists.gaps",

@@ -3,78 +3,81 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
-from xml.sax import ContentHandler, SAXParseException
 
-from defusedxml import DefusedXmlException, sax
+from defusedxml import DefusedXmlException, ElementTree
 
 from analysis.core.errors import InputError
 from studies.deck_lists.deck import SET_ASIDE, Card
-from studies.deck_lists.lines import Part, read_parts
+from studies.deck_lists.lines import COLUMNS, NO_COUNT, read_part
 from studies.deck_lists.listing import (
     USUAL_SIZES,
     Line,
     Listing,
     Pile,
-    copies,
     is_comment,
+    named,
     pile_of,
     read_heading,
+    refuse_lines,
     why_aside,
 )
-from studies.deck_lists.typed import check_totals, read_sections
 
 _FORGE_CARD = re.compile(r"(?:(\d{1,9})x? )?([^|]+?)\+?(\|.*)?")
-_XMAGE_CARD = re.compile(r"(SB: ?)?(\d{1,9}) \[[^\[\]:]+:[^\[\]]+\] (.+)")
-_XMAGE_DETAIL = re.compile(r"NAME:|AUTHOR:|LAYOUT (MAIN|SIDEBOARD):|#")
 _YUGIOH_CARD = re.compile(r"0*(\d{1,10})( ?(--|#).*)?")
-_HEARTHSTONE_CARD = re.compile(r"(?:# ?(?:(\d)x )?|(\d)x )\(\d\d?\) (.+)")
+_HEARTHSTONE_CARD = re.compile(r"(?:# ?(?:(\d{1,3})x )?|(\d{1,3})x )\(\d+\) (.+)")
 _DECK_CODE = re.compile(r"[A-Za-z\d+/]{12,}=*")
+_NAME_FIRST = re.compile(
+    r"(?:[-*] )?(?P<name>.*[^\W\d].*?)(?P<mark> ?[,;:]+ ?| - | \(| )(?P<count>\d{1,3})\)?[,;]*"
+)
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,3})(?P<mark>[,;] ?)(?P<name>.*[^\W\d].*?)[,;]*")
 
 
 def read_xml(document: str) -> Listing | None:
-    """Cockatrice (.cod) lists cards within zones; MTGO (.dek) marks each of its sideboard."""
-    if not re.match(r"\s*<[?!]?\w", document):
+    """Cockatrice and OCTGN list cards within zones; MTGO marks each card of its sideboard."""
+    if not re.match(r"(?is)\s*(<\?xml|<!doctype|(?=<).*<(cards?|deck)\b)", document):
         return None
-    listing, zone = Listing(), "main"
-    for number, tag, given in _elements(document):
-        if tag == "zone":
-            zone = given.get("name", "")
-        elif tag in ("card", "cards") and given:
-            name = " ".join(given.get("name", "").split())
-            count = given.get("number") or given.get("quantity", "")
-            line = Line(number, f"{count} {name}")
-            if not name or not re.fullmatch(r"\d{1,9}", count):
-                raise InputError(f"line {number} lacks a card's name or number. Export it as text.")
-            aside = zone != "main" or given.get("sideboard", "").lower() == "true"
-            listing.add(line, Card(name, int(count)), SET_ASIDE if aside else "")
-    if not listing.entries:
-        raise InputError("this XML holds no cards of Cockatrice or MTGO. Export it as text.")
+    cards = list(_xml_cards(document))
+    if not cards:
+        raise InputError("this XML holds no cards of Cockatrice, MTGO or OCTGN. Export it as text.")
+    has_main = any(pile_of(zone) is Pile.MAIN for _, zone, _ in cards)
+    listing, faults, uncounted = Listing(), [], []
+    for number, zone, given in cards:
+        name = " ".join(given["name"].split())
+        count = given.get("number") or given.get("quantity") or given.get("qty", "")
+        line, pile = Line(number, f"{count} {name}".strip()), pile_of(zone)
+        if not name or not re.fullmatch(r"\d{0,9}", count):
+            faults.append((line, "Give the card a name and a whole number of copies."))
+            continue
+        uncounted += [] if count else [line]
+        aside = pile is not Pile.MAIN if has_main else pile not in (Pile.KIND, Pile.UNKNOWN)
+        aside = aside or given.get("sideboard", "").lower() == "true"
+        card = Card(name, int(count or 1), tags=() if has_main or not zone else (zone,))
+        listing.add(line, card, SET_ASIDE if aside else "")
+    refuse_lines(faults)
+    listing.warn(uncounted, "With no number, each card on {} is read as one copy.")
+    if not has_main:
+        listing.warnings.append("No section is Main. List any unshuffled ones in leave_out.")
     return listing
 
 
-def _elements(document: str) -> Iterator[tuple[int, str, dict[str, str]]]:
-    """The line, tag and attributes of each element, with the names in lower case."""
-    found = []
-
-    class Collector(ContentHandler):
-        def setDocumentLocator(self, locator: Any) -> None:
-            self.locator = locator
-
-        def startElement(self, name: str, attrs: Any) -> None:
-            given = {key.lower(): value for key, value in attrs.items()}
-            found.append((self.locator.getLineNumber(), name.lower(), given))
-
+def _xml_cards(document: str) -> Iterator[tuple[int, str, dict[str, str]]]:
+    """The line, zone and attributes of each card. Its text stands in for a missing name."""
     undeclared = re.sub(r"<\?xml[^>]*>", "", document, count=1)  # it is decoded already
     try:
-        sax.parseString(undeclared.encode(), Collector(), forbid_dtd=True)
-    except SAXParseException as error:
-        where = f"line {error.getLineNumber()}"
-        raise InputError(f"{where} is not valid XML: {error.getMessage()}.") from None
+        root = ElementTree.fromstring(undeclared, forbid_dtd=True)
+    except ElementTree.ParseError as error:
+        raise InputError(f"it is not valid XML: {error}.") from None
     except DefusedXmlException:
         raise InputError("XML with a DOCTYPE or entities is not read. Export it as text.") from None
-    return iter(found)
+    starts = (found.start() for found in re.finditer(r"(?i)<cards?\s+\w", document))
+    zone = "main"
+    for element in root.iter():
+        tag = element.tag.rpartition("}")[2].lower()
+        given = {"name": element.text or ""} | {k.lower(): v for k, v in element.items()}
+        if tag in ("zone", "section"):
+            zone = given["name"].strip()
+        elif tag in ("card", "cards") and element.attrib:
+            yield document.count("\n", 0, next(starts, 0)) + 1, zone, given
 
 
 def read_forge(lines: list[Line]) -> Listing | None:
@@ -82,7 +85,7 @@ def read_forge(lines: list[Line]) -> Listing | None:
     texts = [line.text.lower() for line in lines]
     if "[main]" not in texts or not any(text == "[metadata]" or "|" in text for text in texts):
         return None
-    listing, section = Listing(), ""
+    listing, section, faults = Listing(), "", []
     for line, text in zip(lines, texts, strict=True):
         if re.fullmatch(r"\[[\w ]+\]", text):
             section = text[1:-1]
@@ -93,22 +96,8 @@ def read_forge(lines: list[Line]) -> Listing | None:
             aside = "" if section == "main" else why_aside(pile_of(section)) or SET_ASIDE
             listing.add(line, Card(found[2].strip(), int(found[1] or 1)), aside)
         else:
-            raise line.unreadable()
-    return listing
-
-
-def read_xmage(lines: list[Line]) -> Listing | None:
-    """ "4 [SET:17] Name", with "SB:" before the sideboard's, and then the editor's layout."""
-    cards = {line: _XMAGE_CARD.fullmatch(line.text) for line in lines}
-    others = [line for line, found in cards.items() if not found]
-    if len(others) == len(lines) or not all(_XMAGE_DETAIL.match(line.text) for line in others):
-        return None
-    listing = Listing()
-    for line, found in cards.items():
-        if found:
-            listing.add(line, Card(found[3], int(found[2])), SET_ASIDE if found[1] else "")
-        else:
-            listing.skip(line._replace(text=line.text[:80]), "about the deck")
+            faults.append((line, NO_COUNT))
+    refuse_lines(faults)
     return listing
 
 
@@ -117,7 +106,7 @@ def read_yugioh(lines: list[Line]) -> Listing | None:
     numbers = any(re.fullmatch(r"\d{4,}", line.text) for line in lines)
     if not numbers or not any(line.text.lower() in ("#main", "#extra", "!side") for line in lines):
         return None
-    listing, aside = Listing(), ""
+    listing, aside, faults = Listing(), "", []
     for line in lines:
         if found := _YUGIOH_CARD.fullmatch(line.text):
             listing.add(line, Card(found[1], 1), aside)
@@ -127,7 +116,8 @@ def read_yugioh(lines: list[Line]) -> Listing | None:
         elif is_comment(line.text):
             listing.skip(line, "a comment")
         else:
-            raise line.unreadable("Write one card's number on each line.")
+            faults.append((line, "Write one card's number on each line."))
+    refuse_lines(faults)
     return listing
 
 
@@ -135,121 +125,65 @@ def read_hearthstone(lines: list[Line]) -> Listing | None:
     """Cards as comments, "# 2x (1) Name", above a code. A sideboard's are indented."""
     cards = {line: _HEARTHSTONE_CARD.fullmatch(line.text) for line in lines}
     others = [line for line, found in cards.items() if not found and not is_comment(line.text)]
-    if not all(_DECK_CODE.fullmatch(line.text) for line in others):
-        return None
-    if len(others) > 1 and any(cards.values()):
-        raise others[1].refused("is the code of a second deck. Keep one deck in a file.")
+    codes = [line for line in others if _DECK_CODE.fullmatch(line.text)]
     if not any(cards.values()):
         if len(others) == 1 and others[0].text.startswith("AAE"):
-            raise others[0].refused("is a code with no names. Copy the deck from the game itself.")
+            raise InputError(f"{named(others)} is a code with no names. Copy the deck in the game.")
         return None
+    if any(read_part(line).entry for line in others):
+        return None
+    refuse_lines([(line, "It is the code of a second deck. Keep one.") for line in codes[1:]])
     listing = Listing()
     for line, found in cards.items():
-        if found:
+        if found := found or re.fullmatch(r"# ?(\d{1,3})x ()(.+)", line.text):  # with no cost
             aside = SET_ASIDE if re.search(r"#\s{3}", line.raw) else ""
             listing.add(line, Card(found[3], int(found[1] or found[2] or 1)), aside)
         else:
-            listing.skip(line, "the deck's code" if line in others else "a comment")
+            listing.skip(line, "the deck's code" if line in codes else "a comment")
     return listing
 
 
-_ARCHIDEKT = re.compile(r"\d+x .* \([a-z\d]{2,5}\) (\S*\d|\[|\*)|\d.* \[[^\[\]]*[a-z}]\]( \^.*)?$")
-_POKEMON_HEADING = re.compile(r"(?i)\W*(pok[eé]mon|trainer)( cards)?\W*(\d+\W*)?")
-_POKEMON_PRINTING = re.compile(
-    r"( [A-Z][A-Z\d]{1,4}(-[A-Z]{1,4})?|(?<=Energy) Energy|(?<=Energy)) [A-Z]{0,4}\d+[a-z]?( PH)?$"
-)
-_NETRUNNER_FOOTER = re.compile(r"\d+ (influence spent|agenda points?)\b|Cards up to ")
-_NETRUNNER_CARD = re.compile(r"\W*(\d)x (.+?)( _?\(.*\)_?)?[ •●○☆★🦄]*")
-_NAME_FIRST = re.compile(r"(?P<name>.*[^\W\d].*?)(?P<mark> ?[,;:]+ ?| - | )(?P<count>\d{1,3})[,;]*")
-_COUNT_FIRST = re.compile(r"(?P<count>\d{1,3})(?P<mark>[,;] ?)(?P<name>.*[^\W\d].*?)[,;]*")
-
-
-def read_archidekt(lines: list[Line]) -> Listing | None:
-    """Its headings come in alphabetical order, so a Maybeboard may be anywhere among them."""
-    counted = [line.text[:1_000] for line in lines if line.text[0].isdigit()]
-    sets_only = len(counted) > 1 and all(
-        re.fullmatch(r"\d+x .* \([a-z\d]{3}\)", c) for c in counted
-    )
-    if not sets_only and not any(map(_ARCHIDEKT.match, counted)):
+def read_row(lines: list[Line]) -> Listing | None:
+    """Every copy side by side: numbers parted by spaces, or one line of names parted by commas."""
+    if all(re.fullmatch(r"\d+([ ,]+\d+){3,}", line.text) for line in lines):
+        mark = "[ ,]+"
+    elif len(lines) == 1 and re.fullmatch(r"[^\d,]+(,[^\d,]+){9,}", lines[0].text):
+        mark = " ?, ?"
+    else:
         return None
-    parts = read_parts(lines)
-    for part in parts:
-        if part.heading.pile is Pile.TOKENS:  # its category for the cards that make them
-            part.heading = part.heading._replace(pile=Pile.KIND)
-    return _read_headed(parts, re.compile(r" \([a-z\d]{2,5}\)$"), nesting=False)
-
-
-def read_pokemon(lines: list[Line]) -> Listing | None:
-    """Its printings are bare words, so they are dropped only where the list is surely one."""
-    counted = [line for line in lines if re.match(r"(\* )?\d", line.text)]
-    printed = counted and all(_POKEMON_PRINTING.search(line.text[-40:]) for line in counted)
-    if not printed and not any(_POKEMON_HEADING.fullmatch(line.text[:40]) for line in lines):
-        return None
-    return _read_headed(read_parts(lines), _POKEMON_PRINTING, nesting=True)
-
-
-def _read_headed(parts: list[Part], printing: re.Pattern[str], *, nesting: bool) -> Listing:
-    """A list in which blank lines mean nothing, and names end in a `printing`."""
-    listing = read_sections(parts, nesting=nesting)
-    check_totals(listing, parts)
-    for at, entry in enumerate(listing.entries):
-        card = replace(entry.card, name=printing.sub("", entry.card.name))
-        listing.entries[at] = replace(entry, card=card)
-    return listing
-
-
-def read_netrunner(lines: list[Line]) -> Listing | None:
-    """NetrunnerDB: a title and an identity, cards by type, and then sums that are not cards."""
-    if not any(_NETRUNNER_FOOTER.match(line.text) for line in lines):
-        return None
-    listing, tag, ended = Listing(), "", False
+    listing = Listing()
     for line in lines:
-        text = re.sub(r"\[([^\[\]]*)\]\(http\S*\)", r"\1", line.text[:1_000])
-        if found := _NETRUNNER_CARD.fullmatch(text):
-            listing.add(line, Card(found[2], int(found[1])).tagged(filter(None, [tag])))
-        elif found := re.match(r"(\d{1,4}) cards\b", text):
-            if int(found[1]) != (size := copies(listing.entries)):
-                raise line.refused(f"does not match the {size} cards above. Correct one or other.")
-            listing.skip(line, "a total")
-        elif ended := ended or bool(_NETRUNNER_FOOTER.match(text)):
-            listing.skip(line, "a footer")
-        elif (heading := read_heading(text)).stated is not None or text.endswith(":"):
-            tag = heading.label
-            listing.skip(line, "a heading")
-        elif listing.entries or text[0].isdigit():
-            raise line.unreadable("Write a card as '3x Name', or delete the line.")
-        else:
-            listing.skip(line, "a title, or the identity")
+        for name in re.split(mark, line.text):
+            listing.add(line, Card(name, 1))
+    listing.warn(lines, "Each item on {} is read as one card.")
     return listing
 
 
 def read_pairs(lines: list[Line]) -> Listing | None:
     """Two columns with no header: every line is "4,Name", or every line is "Name: 4"."""
+    comments = [line for line in lines if is_comment(line.text) and not line.text[-1].isdigit()]
+    lines = [line for line in lines if line not in comments]
     for form in _COUNT_FIRST, _NAME_FIRST:
         pairs = [found for line in lines if (found := form.fullmatch(line.text[:200]))]
         if len(pairs) == len(lines) > 1:
             break
     else:
         return None
-    counts = [int(pair["count"]) for pair in pairs]
-    if counts == list(range(counts[0], counts[0] + len(counts))) and len(counts) > 2:
-        return None  # the rows are numbered
-    if any(re.match(r"\W*\d+x? ", pair["name"]) for pair in pairs):
-        return None  # the count comes first, and the number at the end is part of the name
-    tabbed = all("\t" in line.raw for line in lines)
-    spaced = not tabbed and any(pair["mark"] == " " for pair in pairs)
-    if spaced and sum(counts) not in (*USUAL_SIZES, 30):
+    counts, names = [int(pair["count"]) for pair in pairs], [pair["name"] for pair in pairs]
+    numbered = len(counts) > 2 and counts == list(range(counts[0], counts[0] + len(counts)))
+    counted = any(re.match(r"\W*\d+x? |.* \*$", name) for name in names)  # 4 Mark 2; Opt * 4
+    labels = names + [read_heading(line.text).label for line in comments]
+    divided = any(name.lower().startswith("total") or why_aside(pile_of(name)) for name in labels)
+    spaced = any(pair["mark"] in (" ", " (") for pair in pairs)  # the number may be of the name
+    spaced = spaced and not all("\t" in line.raw for line in lines)
+    if numbered or counted or divided or (spaced and sum(counts) not in (*USUAL_SIZES, 30)):
         return None
-    listing = Listing()
-    for line, pair, count in zip(lines, pairs, counts, strict=True):
-        name = pair["name"]
-        if name.startswith('"'):
-            name, *more = next(csv.reader([name]))
-            if more:
-                raise line.has_columns()
-        elif re.search(r",\S|;", name):
-            raise line.has_columns()
-        if name.lower().startswith("total") or why_aside(pile_of(name)):
-            return None
-        listing.add(line, Card(name, count))
+    listing, faults = Listing(), []
+    for line in comments:
+        listing.skip(line, "a comment")
+    for line, name, count in zip(lines, names, counts, strict=True):
+        cells = next(csv.reader([name])) if name.startswith('"') else re.split(r",(?=\S)|;", name)
+        faults += [(line, COLUMNS)] if len(cells) > 1 else []
+        listing.add(line, Card(cells[0], count))
+    refuse_lines(faults)
     return listing

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from analysis.core.errors import InputError, quoted
+from analysis.core.errors import InputError, first_few, quoted
 from studies.deck_lists.deck import MAX_CARDS, SET_ASIDE, Card, Deck, LeftOut, name_key
 
 COMMANDER = f"{SET_ASIDE}: a commander"
 USUAL_SIZES = (40, 60, 99, 100)
-HOW_TO_WRITE = "If it is a card, write it as '4 Name'. If it is not, begin the line with '//'."
+FENCE = re.compile(r"(?m)^ *```[\w -]*$")
 
 
 class Line(NamedTuple):
@@ -20,30 +20,37 @@ class Line(NamedTuple):
     text: str  # with single spaces
     raw: str = ""
     block: int = 0  # which run of lines between blank ones
-
-    def refused(self, why: str) -> InputError:
-        return InputError(f"line {self.number}: {quoted(self.text)} {why}")
-
-    def unreadable(self, advice: str = HOW_TO_WRITE) -> InputError:
-        return InputError(f"line {self.number} cannot be read: {quoted(self.text)}. {advice}")
-
-    def has_columns(self) -> InputError:
-        return InputError(
-            f"line {self.number} has more columns than a count and a name. "
-            "Put a row of headings above them, such as Count, Name, Draws and Tags."
-        )
+    fenced: bool = False
 
 
 def split_lines(document: str) -> list[Line]:
     lines: list[Line] = []
-    block = 0
+    block, fenced = 0, False
     for number, raw in enumerate(document.replace("\u200b", "").split("\n"), start=1):
         text = " ".join(raw.split())
+        if FENCE.match(text):
+            text, fenced = "", not fenced
         if text.strip(",;"):
-            lines.append(Line(number, text, raw, block))
+            lines.append(Line(number, text, raw, block, fenced))
         elif lines:
             block = lines[-1].block + 1
     return lines
+
+
+def named(lines: list[Line]) -> str:
+    """Lines for a message, by their numbers and the text of the first few."""
+    numbers = first_few([line.number for line in lines], 50)
+    texts = first_few([quoted(line.text) for line in lines], 3)
+    return f"line{'s' * (len(lines) > 1)} {numbers} ({texts})"
+
+
+def refuse_lines(faults: list[tuple[Line, str]]) -> None:
+    """Refuse all the lines that cannot be read at once, each with its advice."""
+    lines: dict[str, list[Line]] = {}
+    for line, advice in faults:
+        lines.setdefault(advice, []).append(line)
+    if messages := [f"{named(lines[advice])} cannot be read. {advice}" for advice in lines]:
+        raise InputError(" Also, ".join(messages))
 
 
 def is_comment(text: str) -> bool:
@@ -84,6 +91,11 @@ class Listing:
     def skip(self, line: Line, reason: str) -> None:
         self.others.append(LeftOut(line.number, line.text, reason))
 
+    def warn(self, lines: list[Line], message: str) -> None:
+        """One warning for all of `lines`, if there are any. They stand for {} in the message."""
+        if lines:
+            self.warnings.append(message.format(named(lines)))
+
     def deck(self) -> Deck:
         """Add up repeated names, and set aside what is not shuffled."""
         entries = [entry for entry in self.entries if entry.card.copies]
@@ -106,16 +118,12 @@ def _added_up(entries: list[Entry]) -> tuple[Card, ...]:
     for entry in entries:
         card, key, number = entry.card, name_key(entry.card.name), entry.line.number
         if not key:
-            raise entry.line.unreadable()
+            raise InputError(f"{named([entry.line])} gives its card no name.")
         if (size := size + card.copies) > MAX_CARDS:
-            raise InputError(
-                f"line {number} takes the library past the limit of {MAX_CARDS} cards."
-            )
+            raise InputError(f"line {number} passes the library's limit of {MAX_CARDS} cards.")
         if known := cards.get(key):
             if known.draws and card.draws and known.draws != card.draws:
-                raise InputError(
-                    f"row {number} gives {quoted(card.name)} a second number of draws."
-                )
+                raise InputError(f"row {number} gives its card a second number of draws.")
             total, draws = known.copies + card.copies, known.draws or card.draws
             card = replace(known, copies=total, draws=draws).tagged(card.tags)
         cards[key] = card
@@ -139,8 +147,9 @@ class Pile(Enum):
 # Matched as `name_key` spells them. Piles outside the library are known in several languages.
 _WORDS = {
     Pile.MAIN: (
-        "deck|deck ?list|library|main( ?(deck|board))?( cards)?|md|(mazo|deck|mazzo)( principale?)?"
-        "|baraja|baralho|hauptdeck|колода|デッキ|メイン(デッキ|ボード)?|套牌|主牌|主卡组|덱"
+        "((draw )?deck|main( ?(deck|board))?)( cards)?|deck ?list|library|md"
+        "|(mazo|deck|mazzo)( principale?)?|baraja|baralho|hauptdeck|колода"
+        "|デッキ|メイン(デッキ|ボード)?|套牌|主牌|主卡组|덱"
     ),
     Pile.SIDE: (
         "side[ -]?(board|deck)?s?|sb|maybe( ?board)?|considering|tokens & extras|extra[ -]?deck"
@@ -166,8 +175,8 @@ _WORDS = {
 _PATTERNS = {pile: re.compile(name_key(words)) for pile, words in _WORDS.items()}
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,4}) (?P<label>[^\d(]+)( \(\d+\))?")
 _COUNT_LAST = re.compile(
-    r"(?i)(?P<label>.*?\D)(?: ?[:(\[–-] ?\(?| |(?=\d+[枚张張]))"
-    r"(?P<count>\d{1,4})(?: ?cards?|[枚张張])?[)\]]?"
+    r"(?i)(?P<label>.*?\D)(?: ?[:(\[–-] ?\(?| [x×]?|(?=\d+[枚张張]))"
+    r"(?P<count>\d{1,4})(?: ?cards?|[枚张張])?(?:[)\]]|[,;] [^()]*\))?"
 )
 
 
@@ -184,9 +193,8 @@ def pile_of(label: str) -> Pile:
 
 def why_aside(pile: Pile) -> str:
     """Why a pile's cards are surely not in the library; empty if they may be."""
-    return {Pile.SIDE: SET_ASIDE, Pile.COMPANION: SET_ASIDE, Pile.COMMANDER: COMMANDER}.get(
-        pile, ""
-    )
+    reasons = {Pile.SIDE: SET_ASIDE, Pile.COMPANION: SET_ASIDE, Pile.COMMANDER: COMMANDER}
+    return reasons.get(pile, "")
 
 
 def read_heading(text: str) -> Heading:

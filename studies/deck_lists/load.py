@@ -17,24 +17,20 @@ from analysis.core.values import (
     read_text,
     read_whole,
 )
-from studies.deck_lists import formats as exports
-from studies.deck_lists import formats as native
+from studies.deck_lists import formats
 from studies.deck_lists.deck import MAX_DRAWS, SET_ASIDE, Deck, name_key
-from studies.deck_lists.listing import COMMANDER, Listing, copies, shuffled, split_lines
+from studies.deck_lists.listing import COMMANDER, FENCE, Listing, copies, shuffled, split_lines
 from studies.deck_lists.sheet import NO_HEADER, header_fit, name_fit, read_sheet
 from studies.deck_lists.typed import read_typed
 from studies.spreadsheets import is_workbook, read_table
 
 MAX_LINES, MAX_CHARACTERS = 2_000, 200_000  # of a list that is not a table
 _FORMATS = (  # in the order that they are tried
-    native.read_forge,
-    native.read_xmage,
-    native.read_yugioh,
-    native.read_hearthstone,
-    exports.read_netrunner,
-    exports.read_archidekt,
-    exports.read_pokemon,
-    exports.read_pairs,
+    formats.read_forge,
+    formats.read_yugioh,
+    formats.read_hearthstone,
+    formats.read_row,
+    formats.read_pairs,
 )
 
 
@@ -67,11 +63,13 @@ def load_deck(
 
 
 def _read_file(path: Path) -> Listing:
-    document = "" if is_workbook(path) else read_document(path)
+    document = "" if is_workbook(path) else read_document(path, keep_fences=True)
     if document.count("\n") > MAX_ROWS and len(re.findall(r"\w.*", document)) > MAX_ROWS:
         limits = f"{MAX_LINES:,} lines for a list, and {MAX_ROWS:,} rows for a table"
         raise InputError(f"it is too long: the limit is {limits}.")
     tabular = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    if re.search(r"(?m)^\| ?:?-{2,}", document) and document.count("\n") <= MAX_LINES:
+        return read_list_text(document)  # Markdown, whose tables may be several
     if table := read_table(path, header_fit) or (tabular and read_table(path, name_fit)):
         return read_sheet(table)
     if is_workbook(path):
@@ -89,10 +87,11 @@ def read_list_text(document: str) -> Listing:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters.")
     if len(lines := split_lines(document)) > MAX_LINES:
         raise InputError(f"it is longer than the limit of {MAX_LINES:,} lines.")
-    if re.match(r'\s*(\[\s*)?\{\s*"', document):
+    unfenced = FENCE.sub("", document)
+    if re.match(r'\s*(\[\s*)?\{\s*"', unfenced):
         raise InputError("JSON is not read. Export the deck as text or CSV.")
     listings = (read(lines) for read in _FORMATS)
-    return native.read_xml(document) or next(filter(None, listings), None) or read_typed(lines)
+    return formats.read_xml(unfenced) or next(filter(None, listings), None) or read_typed(lines)
 
 
 def _take_out(name: str, listing: Listing, deck: Deck, tags: Mapping[str, Sequence[str]]) -> None:
@@ -190,7 +189,9 @@ def _about_a_sideboard(listing: Listing) -> str:
     if entries != shuffled(entries) or 60 not in sizes or not 60 < sizes[-1] <= 75:
         return ""
     last, after = (entries[sizes.index(60) + step].line for step in (0, 1))
-    if sizes[-1] < 75 and after.number == last.number + 1:
+    headed = (after.number - 1, "a heading") in ((out.line, out.reason) for out in listing.others)
+    warned = any("'Sideboard'" in warning for warning in listing.warnings)
+    if warned or headed or (sizes[-1] < 75 and after.number == last.number + 1):
         return ""
     return (
         f"The library has {sizes[-1]} cards. If those from line {after.number} on are a "

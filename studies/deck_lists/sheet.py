@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from analysis.core.errors import InputError, quoted
+from analysis.core.errors import InputError, first_few, quoted
 from analysis.core.values import as_number, column_key, read_flag, read_whole, refuse
 from studies.deck_lists.deck import MAX_CARDS, MAX_DRAWS, SET_ASIDE, Card, name_key
 from studies.deck_lists.listing import (
@@ -77,6 +77,7 @@ def read_sheet(table: Table) -> Listing:
     for number, cells in table.above:
         listing.skip(_as_line(number, list(dict.fromkeys(cells))), "a title")  # once, if merged
     listed = library = 0
+    faults = []
     for number, cells in table.rows:
         line = _as_line(number, cells)
         row = {role: [cells[at] for at in found] for role, found in places.items()}
@@ -90,21 +91,25 @@ def read_sheet(table: Table) -> Listing:
         elif count == "" and is_comment(line.text):
             listing.skip(line, "a comment")
         elif any(cell != "" for cell in cells[width:]):
-            raise InputError(
-                f"row {number} has more cells than the header. Quote names with commas."
-            )
+            faults.append(f"row {number} has more cells than the header. Quote names with commas.")
         elif no_card:
-            raise InputError(
+            faults.append(
                 f"row {number} cannot be read as a card or as their total, which is {listed}: "
                 f"{quoted(line.text)}."
             )
         elif (number, places["count"][0] + 1) in table.merged:
-            raise InputError(f"row {number}: its count is a merged cell. Give each card its own.")
+            faults.append(f"row {number}: its count is a merged cell. Give each card its own.")
         else:
-            card, aside = _card(table, number, name, row), _why_aside(number, row)
+            try:
+                card, aside = _card(table, number, name, row), _why_aside(number, row)
+            except InputError as error:
+                faults.append(str(error))
+                continue
             listing.add(line, card, aside)
             listed += card.copies
             library += 0 if aside else card.copies
+    if faults:
+        raise InputError(first_few(faults, 10, " "))
     return listing
 
 

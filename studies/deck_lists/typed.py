@@ -1,16 +1,16 @@
-"""The cautious reader: lists of "4 Name" under headings, as typed or as Arena and others export.
+"""Which cards of a typed or exported list are the library.
 
-Each line is given its role, the cards are placed by their headings or else by blank lines, and
-any totals that the list states are checked.
+What the file says comes first: a heading that names a pile, or a stated total. Where it says
+nothing, the sizes of usual decks decide. A guess gets a warning, unless a total bears it out.
 """
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import groupby, takewhile
+from itertools import accumulate, groupby, pairwise
 
-from analysis.core.errors import InputError, quoted
+from analysis.core.errors import InputError, first_few
 from studies.deck_lists.deck import SET_ASIDE
-from studies.deck_lists.lines import Part, Role, beyond, cards_in, read_parts
+from studies.deck_lists.lines import Part, Role, cards_in
 from studies.deck_lists.listing import (
     COMMANDER,
     USUAL_SIZES,
@@ -24,25 +24,72 @@ from studies.deck_lists.listing import (
     shuffled,
     why_aside,
 )
+from studies.deck_lists.roles import read_parts, run_from
+
+_SIDEBOARD = 15
+_FULL_SIZES = (60, 99, 100)  # forty cards may be a deck, or only a deck's spells
+_SHORT = (Pile.COMMANDER, Pile.COMPANION, Pile.LEADER)  # these end at a blank line
+_UNTITLED = Part(Line(0, ""), Role.TITLE, Heading())
+_SKIPPED = "No card is read from {}. To count one, write it as '1 Name' among the others."
+_LEFT_OUT = "The cards under {} are left out. To count them, write 'Deck' instead, and at the top."
+_COUNTED = "The cards under {} are counted. To leave them out, write 'Sideboard' there instead."
+
+Guesses = dict[bool, list[Line]]  # headings, by whether their cards were set apart
+
+# Programs whose blank lines mean nothing, and whose printings could pass for part of a name.
+_ARCHIDEKT_LINE = re.compile(
+    r"\d+x .* \([a-z\d]{2,5}\) (\S*\d|\[|\*)|\d.* \[[^\[\]]*[a-z}]\]( \^.*)?$"
+)
+_ARCHIDEKT = re.compile(r" \([a-z\d]{2,5}\)$")
+_POKEMON = re.compile(
+    r"( [A-Z][A-Z\d]{1,4}(-[A-Z]{1,4}|(?<=\d)[a-z])?|(?<=Energy) Energy|(?<=Energy))"
+    r" [A-Z]{0,4}\d+[a-z]?( PH)?$"
+)
+_NETRUNNER = re.compile(r"( _?\(.*\)_?)?[ •●○☆★🦄]*$")
 
 
 def read_typed(lines: list[Line]) -> Listing:
     parts = read_parts(lines)
-    listing = read_sections(parts)
-    if not _is_divided(parts):
-        place_by_gaps(listing, commented=any(part.role is Role.COMMENT for part in parts))
-    check_totals(listing, parts)
-    return listing
-
-
-def read_sections(parts: list[Part], *, nesting: bool = True) -> Listing:
-    listing = Listing(place_by_headings(parts, nesting))
+    printing = _printing(parts)
+    guesses: Guesses = {True: [], False: []}
+    listing = Listing(_place_by_headings(parts, guesses, alphabetical=printing is _ARCHIDEKT))
+    if printing:
+        for at, entry in enumerate(listing.entries):
+            card = replace(entry.card, name=printing.sub("", entry.card.name))
+            listing.entries[at] = replace(entry, card=card)
+    elif not _is_divided(parts):
+        _place_by_gaps(listing, commented=any(part.role is Role.COMMENT for part in parts))
     for part in parts:
         if not part.entry:
             listing.skip(part.line, part.role.value)
-    if lines := sum(part.uncounted for part in parts):
-        listing.warnings.append(f"Each line with no count is read as one card ({lines} in all).")
+    if ones := sum(part.uncounted for part in parts):
+        listing.warnings.append(f"Each line with no count is read as one card ({ones} in all).")
+    if copies(shuffled(listing.entries)) not in _stated(parts):
+        listing.warn([part.line for part in parts if part.doubted], _SKIPPED)
+        listing.warn(guesses[True], _LEFT_OUT)
+    listing.warn(guesses[False], _COUNTED)
+    _check_counts(listing, parts)
     return listing
+
+
+def _printing(parts: list[Part]) -> re.Pattern[str] | None:
+    """How names are marked, if the list is surely from Archidekt, Pokémon or NetrunnerDB."""
+    texts, cards = [part.line.text for part in parts], [e.line.text for e in cards_in(parts)]
+    sets_only = len(cards) > 1 and all(re.fullmatch(r"\d+x .* \([a-z\d]{3}\)", c) for c in cards)
+    headed = {part.heading.label.lower().removesuffix(" cards") for part in parts if not part.entry}
+    if any(re.match(r"\d+ (influence spent|agenda points?)\b|Cards up to ", t) for t in texts):
+        return _NETRUNNER
+    if sets_only or any(map(_ARCHIDEKT_LINE.match, cards)):
+        return _ARCHIDEKT
+    if headed & {"pokemon", "pokémon", "trainer"} or all(_POKEMON.search(c[-40:]) for c in cards):
+        return _POKEMON
+    return None
+
+
+def _stated(parts: list[Part]) -> set[int | None]:
+    """The sizes given in totals, and in headings of the deck."""
+    mains = [part for part in parts if part.role is Role.HEADING and part.heading.pile is Pile.MAIN]
+    return {part.heading.stated for part in parts if part.role is Role.TOTAL or part in mains}
 
 
 def _is_divided(parts: list[Part]) -> bool:
@@ -53,21 +100,16 @@ def _is_divided(parts: list[Part]) -> bool:
         any(part.role is Role.HEADING for part in parts)
         or any(part.role is Role.COMMENT and part.line.number in inside for part in parts)
         or any(entry.aside for entry in entries)
+        or copies(entries) in _stated(parts).intersection(USUAL_SIZES)
     )
 
 
-_SHORT = (Pile.COMMANDER, Pile.COMPANION, Pile.LEADER)  # these end at a blank line
-_FULL_SIZES = (60, 99, 100)  # forty cards may be a deck, or only a deck's spells
-_UNTITLED = Part(Line(0, ""), Role.TITLE, Heading())
-
-
-@dataclass
+@dataclass(eq=False)
 class Section:
     """Cards, and the heading or comment above them."""
 
     top: Part
     entries: list[Entry] = field(default_factory=list)
-    total_above: int | None = None  # as stated, if it is that of a full deck
 
     @property
     def pile(self) -> Pile:
@@ -75,227 +117,178 @@ class Section:
 
     @property
     def size(self) -> int:
-        return 0 if why_aside(self.pile) else copies(shuffled(self.entries))
+        is_format = self.pile is not Pile.SIDE and len(self.entries) > 4  # "Commander" as a title
+        return 0 if why_aside(self.pile) and not is_format else copies(shuffled(self.entries))
 
-    def placed(self, aside: str) -> list[Entry]:
-        """Its cards, set aside if there is a reason, or else tagged with the heading."""
-        if aside:
-            return [entry.put_aside(aside) for entry in self.entries]
+    def placed(self, *, apart: bool) -> list[Entry]:
+        """Its cards, set aside or else tagged with the heading."""
+        if apart:
+            return [entry.put_aside(why_aside(self.pile) or SET_ASIDE) for entry in self.entries]
         named = self.top.role is Role.HEADING and self.pile is not Pile.MAIN
         tags = [self.top.heading.label] if named and self.top.heading.label else []
         return [replace(entry, card=entry.card.tagged(tags)) for entry in self.entries]
 
-    def doubt(self, why: str) -> InputError:
-        return self.top.line.refused(
-            f"{why}. Write 'Deck' in its place if its cards are shuffled in, or 'Sideboard' if not."
-        )
-
-
-def place_by_headings(parts: list[Part], nesting: bool) -> list[Entry]:
-    """Every card, tagged or set aside. With `nesting`, a sideboard may have headings within it."""
-    sections = _sections(parts)
-    main = next((section for section in sections if section.pile is Pile.MAIN), None)
-    sideboard: Section | None = None
-    entries: list[Entry] = []
-    above, below = 0, sum(section.size for section in sections)
-    for section in sections:
-        below -= section.size
-        if section.pile is Pile.SIDE and nesting:
-            sideboard = section
-        elif sideboard and not _is_within(sideboard, section, above):
-            sideboard = None
-        apart = sideboard or _stands_apart(section, above, below, main)
-        placed = section.placed(why_aside(section.pile) or (SET_ASIDE if apart else ""))
-        above += copies(shuffled(placed))
-        entries += placed
-    return entries
-
 
 def _sections(parts: list[Part]) -> list[Section]:
-    sections, total = [Section(_UNTITLED)], None
+    """A comment is a remark under a plain heading, and heads its own cards elsewhere."""
+    sections = [Section(_UNTITLED)]
     for part in parts:
-        last = sections[-1]
-        if part.entry:
+        last, pile = sections[-1], part.heading.pile
+        plain = last.top.role is Role.HEADING and not is_comment(last.top.line.text)
+        heads = pile is Pile.SECOND or (last.entries and (last.pile in _SHORT or not plain))
+        if part.role is Role.HEADING or (part.role is Role.COMMENT and heads):
+            sections.append(Section(part))
+        elif part.entry:
             after_a_gap = last.entries and last.entries[-1].line.block < part.line.block
             if last.pile in _SHORT and after_a_gap:
                 sections.append(Section(_UNTITLED))
             sections[-1].entries.append(part.entry)
-        elif part.role is Role.TOTAL and part.heading.stated in _FULL_SIZES:
-            total = part.heading.stated
-        elif part.role is Role.HEADING or part.heading.pile is Pile.SECOND:
-            sections.append(Section(part, total_above=total))
-        elif part.role is Role.COMMENT and last.entries and _ends_at_a_comment(last):
-            sections.append(Section(part))
     return sections
 
 
-def _ends_at_a_comment(section: Section) -> bool:
-    """A comment ends a section whose own heading is a comment, and is a remark in any other."""
-    return section.pile in _SHORT or is_comment(section.top.line.text)
+def _place_by_headings(parts: list[Part], guesses: Guesses, *, alphabetical: bool) -> list[Entry]:
+    """Every card, tagged or set aside. `guesses` gains the headings that leave a doubt.
+
+    Under `alphabetical` headings, a Maybeboard may be anywhere, and Tokens are their makers.
+    """
+    sections, stated = _sections(parts), _stated(parts)
+    main = next((section for section in sections if section.pile is Pile.MAIN), sections[0])
+    stated &= {main.top.heading.stated, *_FULL_SIZES}  # other totals may be those of groups
+    entries, sideboard = [], None
+    total = sum(section.size for section in sections)
+    above, below = 0, total
+    for section in sections:
+        below -= section.size
+        if section.pile in (Pile.SIDE, Pile.MAIN):
+            sideboard = section if section.pile is Pile.SIDE and not alphabetical else None
+        if not section.size or (alphabetical and section.pile in (Pile.TOKENS, Pile.UNKNOWN)):
+            apart = not section.size
+            sure = apart or section.pile is Pile.UNKNOWN or total in USUAL_SIZES
+        elif sideboard:
+            apart, sure = _is_within(sideboard, section, above, below)
+            sideboard = sideboard if apart else None
+        else:
+            apart, sure = _stands_apart(section, above, below, main, stated)
+        if not sure:
+            top = section.entries[0] if section.top is _UNTITLED else section.top
+            guesses[apart].append(top.line)
+        entries += section.placed(apart=apart)
+        above += 0 if apart else section.size
+    return entries
 
 
-def _is_within(sideboard: Section, section: Section, above: int) -> bool:
-    """Whether a section that follows a sideboard is part of it."""
-    if section.pile is Pile.MAIN:
-        return False
-    if section.pile not in (Pile.KIND, Pile.UNKNOWN) or section.top.role is not Role.HEADING:
-        return True
-    if sideboard.entries and not above:  # the sideboard came first
-        return False
-    if not sideboard.entries or is_comment(section.top.line.text) or above in _FULL_SIZES:
-        return True
-    raise section.doubt("follows a sideboard, and may be part of it")
+def _is_within(sideboard: Section, section: Section, above: int, below: int) -> tuple[bool, bool]:
+    """Whether a section that follows a sideboard is part of it, and whether that is sure."""
+    is_group = section.pile in (Pile.KIND, Pile.UNKNOWN) or above + below == 0
+    is_group = is_group and section.top.role is Role.HEADING
+    if not is_group or not sideboard.entries or (above and is_comment(section.top.line.text)):
+        return True, True
+    apart = above >= 40 and above + section.size + below not in USUAL_SIZES
+    return apart, not above or (apart and above in _FULL_SIZES)
 
 
-def _stands_apart(section: Section, above: int, below: int, main: Section | None) -> bool:
-    """Where a heading does not settle it, judge by the numbers of cards above and below."""
-    pile, size = section.pile, section.size
-    if pile in (Pile.COMMANDER, Pile.COMPANION) and len(section.entries) > 4:
-        raise section.top.line.refused("heads too many cards. Put 'Deck' above the library.")
-    if pile is Pile.LEADER or not size:
-        return size == 1
-    if pile in (Pile.TOKENS, Pile.SECOND):
-        return _is_another_pile(section, above, below, main)
-    if not above or above + size + below in USUAL_SIZES:
-        return False
-    if pile is Pile.MAIN and min(above, size) >= 40:
-        raise section.top.line.refused("starts a second deck. Keep one deck in a file.")
-    if pile is not Pile.UNKNOWN or section.top.role is not Role.HEADING:
-        return False
-    if above == section.total_above:
-        return True
-    if above in _FULL_SIZES or (main and above == main.size >= 39):
-        raise section.doubt(f"follows a deck of {above} cards")
-    return False
+def _stands_apart(
+    section: Section, above: int, below: int, main: Section, stated: set[int | None]
+) -> tuple[bool, bool]:
+    """Whether a section is outside the library, and whether that is sure.
+
+    `above` and `below` count the other cards. `main` is headed as the deck, or else comes first.
+    """
+    pile, size, headed = section.pile, section.size, section.top.role is Role.HEADING
+    whole, rest = above + size + below, above + below
+    needed = whole in stated or (whole in USUAL_SIZES and rest not in stated)
+    spare = rest in stated or (rest in USUAL_SIZES and whole not in stated)
+    named, unknown = main.pile is Pile.MAIN, headed and pile is Pile.UNKNOWN
+    if pile in _SHORT:
+        return size == 1, pile is Pile.LEADER
+    if pile is Pile.TOKENS:  # or else the cards that make them
+        return spare or (above > 0 and not needed and not below), above > 0 and spare and not needed
+    if needed and not spare:
+        return False, True
+    if named and section.top.line.number < main.top.line.number:
+        apart = spare or ((unknown or pile is Pile.SECOND) and size <= below)
+        return apart, not apart and not unknown
+    if pile is Pile.SECOND and above:
+        return named or spare or headed, False
+    if unknown and above and (above in stated or above == main.size >= 39):
+        return named or above in stated, False
+    if pile is Pile.MAIN:  # it may be a second deck
+        return False, min(above, size + below) < 40
+    return False, needed or above not in (USUAL_SIZES if unknown else _FULL_SIZES)
 
 
-def _is_another_pile(section: Section, above: int, below: int, main: Section | None) -> bool:
-    """Tokens may head the cards that make them, and "Tide Deck" may be the list's title."""
-    usual_with = above + section.size + below in USUAL_SIZES
-    usual_without = above + below in USUAL_SIZES
-    if usual_with and not usual_without:
-        return False
-    if section.pile is Pile.SECOND and main:
-        return above > 0 or section.size <= min(15, below)
-    if not above:
-        return False
-    extra_deck = section.top.heading.label.lower() == "extra" and above >= 40 and not below
-    if (usual_without or extra_deck) and not usual_with:
-        return True
-    if section.pile is Pile.TOKENS and below and not usual_with:  # one category among others
-        return False
-    raise section.doubt("may or may not be in the library")
-
-
-_SIDEBOARD = 15
 _AFTER_A_GAP = f"{SET_ASIDE}: a sideboard, after a blank line (if not, put 'Deck' at the top)"
+_GAP_ADVICE = "a line 'Sideboard' where the library ends, or 'Deck' at the top if it is all library"
 
 
-def place_by_gaps(listing: Listing, commented: bool) -> None:
+def _place_by_gaps(listing: Listing, commented: bool) -> None:
     """Set aside the blocks of lines that are not the library, or ask."""
     entries = listing.entries
     blocks = [list(run) for _, run in groupby(entries, key=lambda entry: entry.line.block)]
     if len(blocks) < 2 or len(blocks) == len(entries) > 2:  # one block, or double-spaced
         return
     sizes = [copies(block) for block in blocks]
-    if (apart := _commander_block(sizes)) is not None:
-        blocks[apart] = [entry.put_aside(COMMANDER) for entry in blocks[apart]]
-        listing.entries = [entry for block in blocks for entry in block]
+    exported = not commented and all(re.match(r"\d+ (?![x×] |\[)", e.line.text) for e in entries)
+    if len(sizes) == 2 and sum(sizes) == 100 and min(sizes) <= 2:
+        commanders = blocks[sizes.index(min(sizes))]
+        listing.entries = [e.put_aside(COMMANDER) if e in commanders else e for e in entries]
+        guessed = [] if exported else [entry.line for entry in commanders]
+        listing.warn(guessed, "The commander is taken from {}.")
         return
-    exported = not commented and all(re.match(r"\d+ (?![x×] )", e.line.text) for e in entries)
-    kept = _library_blocks(sizes) if exported else _typed_library_blocks(sizes)
-    if kept is None or (len(blocks[0]) == kept == 1 and sizes[-1] >= 40):
-        raise _doubt(blocks)
+    kept, sure = (_exported_blocks if exported else _typed_blocks)(sizes)
+    starts = first_few([block[0].line.number for block in blocks[1:]], 50)
+    doubt = f"blank line above line {starts} may or may not start a sideboard."
+    if not kept:
+        raise InputError(f"the {doubt} Put {_GAP_ADVICE}.")
     library = [entry for block in blocks[:kept] for entry in block]
-    rest = entries[len(library) :]
-    listing.entries = library + [entry.put_aside(_AFTER_A_GAP) for entry in rest]
-    if rest and copies(library) not in USUAL_SIZES:
-        listing.warnings.append(
-            f"The blank line above line {rest[0].line.number} is taken to start a sideboard. "
-            "If it does not, put a line 'Deck' at the top."
-        )
+    listing.entries = library + [entry.put_aside(_AFTER_A_GAP) for entry in entries[len(library) :]]
+    if not sure:
+        taken = f"The library is taken to have {copies(library)} cards"
+        listing.warnings.append(f"The {doubt} {taken}. To be sure, put {_GAP_ADVICE}.")
 
 
-def _commander_block(sizes: list[int]) -> int | None:
-    """One or two cards that stand apart at just one end of a hundred."""
-    ends = [end for end in (0, -1) if sizes[end] <= 2]
-    return ends[0] if sum(sizes) == 100 and len(ends) == 1 and len(sizes) == 2 else None
+def _exported_blocks(sizes: list[int]) -> tuple[int, bool]:
+    """How many blocks are the library, or 0; and whether that is sure.
 
-
-def _library_blocks(sizes: list[int]) -> int | None:
-    """How many blocks are the library, where a program may have parted off a sideboard."""
-    first, last, total = sizes[0], sizes[-1], sum(sizes)
-    before = total - last
+    A program parts off a sideboard with a blank line, but people who type "4 Name" group cards too.
+    """
+    blocks, first, last, total = len(sizes), sizes[0], sizes[-1], sum(sizes)
     if first in (98, 99, 100):
-        return 1
-    if total in USUAL_SIZES:
-        return None if len(sizes) == 2 and first in USUAL_SIZES else len(sizes)
-    if before in (60, 98, 99) and last <= _SIDEBOARD:
-        return len(sizes) - 1
-    if len(sizes) > 2 and before < 40 <= total:
-        return len(sizes)
-    if any(abs(total - size) <= 1 < abs(first - size) for size in (50, *USUAL_SIZES)):
-        return None  # all of it is nearly a usual deck
-    if first >= 40 and (len(sizes) == 2 or max(sizes[1:]) <= _SIDEBOARD):
-        return 1
-    return 1 if len(sizes) == 2 and last <= min(_SIDEBOARD, first * 2 / 3) else None
+        return 1, first != 98
+    if total in USUAL_SIZES and not (blocks == 2 and first in USUAL_SIZES):
+        return blocks, blocks > 2 or last > _SIDEBOARD
+    if total - last in (60, 98, 99) and last <= _SIDEBOARD:
+        return blocks - 1, total - last != 98
+    if blocks > 2 and (total - last < 40 <= total or max(sizes) < 30):
+        return blocks, total - last < 40 <= total
+    if first >= 40 and total not in USUAL_SIZES and (blocks == 2 or max(sizes[1:]) <= _SIDEBOARD):
+        return 1, first in USUAL_SIZES
+    return int(blocks == 2 and last <= min(_SIDEBOARD, first * 2 / 3)), False
 
 
-def _typed_library_blocks(sizes: list[int]) -> int | None:
-    """People use blank lines freely, so only a likely sideboard is in doubt."""
-    last, total = sizes[-1], sum(sizes)
-    before = total - last
-    likely = (before >= 60 and last <= _SIDEBOARD) or (before >= 40 and last == _SIDEBOARD)
-    likely = likely or sizes[0] in (60, 99, 100)
-    return None if likely and total not in USUAL_SIZES else len(sizes)
+def _typed_blocks(sizes: list[int]) -> tuple[int, bool]:
+    """The same for people who type "4x Name", and use blank lines freely."""
+    last, before = sizes[-1], sum(sizes[:-1])
+    if before + last in USUAL_SIZES:
+        return len(sizes), True
+    if before >= 60 and last <= _SIDEBOARD:
+        return len(sizes) - 1, False
+    return len(sizes), max(sizes) < 39
 
 
-def _doubt(blocks: list[list[Entry]]) -> InputError:
-    numbers = [str(block[0].line.number) for block in blocks[1:]]
-    where = numbers[0] if len(numbers) == 1 else f"{', '.join(numbers[:-1][:5])} or {numbers[-1]}"
-    return InputError(
-        f"the blank line above line {where} may or may not start a sideboard. Put a line "
-        "'Sideboard' where the library ends, or a line 'Deck' at the top if it is all library."
-    )
-
-
-def check_totals(listing: Listing, parts: list[Part]) -> None:
-    """Refuse a wrong total of the deck. A wrong count in a heading or comment is a warning."""
+def _check_counts(listing: Listing, parts: list[Part]) -> None:
+    """Warn of each total, or count in a heading, that sums no whole groups of cards next to it."""
     library = copies(shuffled(listing.entries))
     commanders = copies([entry for entry in listing.entries if entry.aside == COMMANDER])
-    wholes = {library, library + commanders, copies(listing.entries)}
-    stale = []
+    sums = list(accumulate(copies(cards_in([part])) for part in parts))
+    ends = {0, sums[-1]}
+    for total, (part, below) in zip(sums, pairwise(parts), strict=False):
+        ends |= set() if below.entry and below.line.block == part.line.block else {total}
+    wrong = []
     for at, part in enumerate(parts):
-        stated, line = part.heading.stated, part.line
-        if stated is None or part.role not in (Role.TOTAL, Role.HEADING):
-            continue
-        of_the_deck = part.role is Role.TOTAL or part.heading.pile is Pile.MAIN
-        if (of_the_deck and stated in wholes) or stated in _sizes_nearby(parts, at):
-            continue
-        if of_the_deck and not is_comment(line.text):
-            raise line.refused(
-                f"states {stated} cards, but the library has {library}. "
-                "Add or remove the cards at fault, or correct that number."
-            )
-        stale.append(f"Line {line.number}, {quoted(line.text)}, does not match the cards listed.")
-    listing.warnings += stale[:1]
-
-
-def _sizes_nearby(parts: list[Part], at: int) -> set[int]:
-    """What the count on a line may mean of the cards next to it."""
-    below = cards_in(takewhile(_is_in_the_section, beyond(parts, at)))
-    if parts[at].role is Role.TOTAL:
-        above = cards_in(takewhile(_is_in_the_section, beyond(parts, at, -1)))
-        return {copies(below), copies(above), copies(cards_in(parts[:at]))}
-    block = [entry for entry in below if entry.line.block == below[0].line.block]
-    pile = cards_in(takewhile(_is_in_the_pile, beyond(parts, at)))
-    lines = set() if parts[at].heading.pile is Pile.MAIN else {len(below)}  # as Pokémon counts
-    return {copies(below), copies(block), copies(pile)} | lines
-
-
-def _is_in_the_section(part: Part) -> bool:
-    return part.role not in (Role.HEADING, Role.TOTAL)
-
-
-def _is_in_the_pile(part: Part) -> bool:
-    return part.role is not Role.HEADING or part.heading.pile in (Pile.KIND, Pile.UNKNOWN)
+        right = {None, library, library + commanders, *(abs(end - sums[at]) for end in ends)}
+        if part.role is Role.HEADING and part.heading.pile is not Pile.MAIN:
+            right.add(len(run_from(parts, at)))  # Pokémon counts lines
+        if part.role in (Role.TOTAL, Role.HEADING) and part.heading.stated not in right:
+            wrong.append(part.line)
+    listing.warn(wrong, f"The count on {{}} does not match the cards. The library has {library}.")

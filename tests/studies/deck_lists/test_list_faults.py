@@ -1,5 +1,6 @@
 """Kinds of list that are easily misread, the doubts that they raise, and the advice given."""
 
+import re
 from pathlib import Path
 
 import openpyxl
@@ -29,6 +30,30 @@ LIBRARIES = {
     "xmage.dck": {"Saltflat": 7, "Kelp Snare": 4},
     "yugioh.ydk": {"90000011": 3, "90000022": 2, "90000033": 1},
 }
+SIZES = {  # and what the warning says, if there is one
+    "bare_star_foil.txt": (12, ""),
+    "foreign_total.txt": (12, ""),
+    "forty_five_and_fifteen.txt": (60, "blank line above line 4"),
+    "gear_then_deck.txt": (6, "line 1 .* are left out"),
+    "heading_after_sixty.txt": (64, "line 4 .* are counted"),
+    "ids_on_one_line.csv": (10, "Each item"),
+    "no_number.cod": (7, "line 4 .* one copy"),
+    "numbered_prose.md": (10, "No card is read from line 5"),
+    "prose_around.md": (12, ""),
+    "quoted_note.dec": (13, ""),
+    "sections.o8d": (10, ""),
+    "setting_line.txt": (5, ""),
+    "short_set_code.txt": (4, ""),
+    "star_count.txt": (12, ""),
+    "star_count_hash.txt": (19, ""),
+    "three_digit_cost.txt": (5, ""),
+    "tokens_after_twenty.txt": (20, "line 3 .* are left out"),
+    "trailer.txt": (12, ""),
+    "two_decks_and_event.txt": (9, ""),
+    "typed_blocks.txt": (55, "blank line above line 4"),
+    "uncounted_tokens.txt": (16, ""),
+    "wrong_total.txt": (4, "line 2 .* does not match"),
+}
 COMMANDER = "Zorvane, Tide Regent"
 SIXTY = "20 Kelp\n20 Reef\n20 Salt"
 
@@ -45,6 +70,19 @@ def read(saved):
 @pytest.mark.parametrize("case", LIBRARIES)
 def test_each_case_gives_its_library(case):
     assert counts(load_deck(CASES / case)) == LIBRARIES[case]
+
+
+@pytest.mark.parametrize("case", SIZES)
+def test_each_case_gives_its_size_and_warns_of_a_guess(case):
+    deck, (size, warning) = load_deck(CASES / case), SIZES[case]
+    assert (deck.size, len(deck.warnings)) == (size, bool(warning))
+    assert re.search(warning, "".join(deck.warnings))
+
+
+def test_marks_after_a_name_are_not_part_of_it():
+    assert load_deck(CASES / "bare_star_foil.txt").copies("Fen Stalker") == 6
+    assert load_deck(CASES / "short_set_code.txt").copies("Snowkit") == 2
+    assert load_deck(CASES / "star_count_hash.txt").copies("Mire") == 8
 
 
 def test_a_tag_may_start_with_a_digit():
@@ -75,6 +113,12 @@ def test_a_tag_may_start_with_a_digit():
         "4 Kelp <showcase> [QQA] (F)\n9 [QQA] Salt (2)",
         "Tides\n\nZorvane: Regent\n\nEvent (13)\n4x Kelp (Core) ••\n9x Salt\n\n2 influence spent",
         "# 4x (1) Kelp\n#   1x (2) Oar\n# 9x (0) Salt",
+        "## Spells\n| Qty | Card |\n|--|--|\n| 4 | **Kelp** |\n\n## Lands\n| Card | Qty |\n"
+        "|--|--|\n| Salt | 9 |\n\n## Sideboard\n| Qty | Card |\n|--|--|\n| 2 | Oar |",
+        "- 4 Kelp\n- 9 Salt\n\nTo import:\n```text\n4 Kelp\n9 Salt\n```",
+        "4 Kelp\n9 Salt\n## Sideboard\n```\n1 Oar\n1 Crab\n1 Reef\n```",
+        "Open\n14 entrants\n\n- **4x Kelp**\n- Salt ×9 *(any)*",
+        "# Spells\nKelp, 4\n# Lands\nSalt, 9",
         "Kelp: 4\nSalt: 9",
         "Kelp::4\nSalt::9",
         "4,Kelp\n9,Salt",
@@ -116,59 +160,94 @@ def test_sizes_settle_what_words_do_not(read, text, size):
 @pytest.mark.parametrize(
     ("text", "cause", "mends"),
     [
-        ("3x Kelp\n\n15 points spent", "line 3.*'//'", [("15", "// 15", 3), ("po", "Po", 18)]),
-        ("3 Kelp\n\n15 points spent", "line 3.*'//'", [("15", "// 15", 3)]),
         ("4 Kelp\nOar\n9 Salt", "line 2.*'4 Name'", [("Oar", "1 Oar", 14), ("Oar", "// Oar", 13)]),
+        (
+            f"{SIXTY}\n\nRezerwa\n3 Oar",
+            "line 5.*'Name:'.*'Sideboard'",
+            [("Rezerwa", "Rezerwa:", 63), ("Rezerwa", "Sideboard", 60)],
+        ),
         (
             "40 Kelp\n\n20 Salt",
             "above line 3.*'Sideboard'.*'Deck'",
             [("\n\n", "\nSideboard\n", 40), ("40", "Deck\n40", 60)],
         ),
-        (
-            "4 Kelp\nTokens:\n2 Crab",
-            "line 2.*'Deck'.*'Sideboard'",
-            [("Tokens:", "Deck", 6), ("Tokens:", "Sideboard", 4)],
-        ),
-        (
-            f"Talia\n{SIXTY}\n\nRezerwa\n3 Oar",
-            "line 6.*'Deck'.*'Sideboard'",
-            [("Rezerwa", "Deck", 63), ("Rezerwa", "Sideboard", 60)],
-        ),
-        (
-            "4 Kelp\nSideboard\n2 Oar\nLands:\n9 Salt",
-            "line 4.*'Deck'.*'Sideboard'",
-            [("Lands:", "Deck", 13), ("Lands:", "Sideboard", 4)],
-        ),
-        ("Commander\n1 A\n1 B\n1 C\n1 D\n1 E", "line 1.*'Deck'", [("1 B", "Deck\n1 B", 4)]),
-        ("Copper\nLibrary\nEstate", "line 2.*'1'", [("Lib", "1 Lib", 3), ("ary", "ary:", 2)]),
-        ("4 Kelp\nTotal: 5", "line 2.*states 5", [("5", "4", 4), ("4", "5", 5)]),
-        ("Deck (5)\n4 Kelp", "line 1.*states 5", [("5", "4", 4)]),
-        ("3x Kelp\n1 influence spent\n4 cards (min 4)", "line 3", [("4 c", "3 c", 3)]),
+        ("Copper\nLibrary\nEstate", "line 2.*'4 Name'", [("Lib", "1 Lib", 3), ("ary", "ary:", 2)]),
         ("Kelp,3,1\nSalt,9,0", "headings", [("Kelp", "Name,Count,Draws\nKelp", 12)]),
-        (f"Deck\n{SIXTY}\nDeck\n{SIXTY}", "second deck", [(f"Deck\n{SIXTY}", "", 60)]),
+        ("4 Kelp x2\n1 Oar", "both ends", [(" x2", "", 5), ("4 ", "", 3)]),
+        ("7 Kelp, 3 Salt", "Give each a line", [(", ", "\n", 10)]),
     ],
 )
-def test_following_the_advice_gives_the_deck_that_was_meant(read, text, cause, mends):
+def test_following_a_refusal_gives_the_deck_that_was_meant(read, text, cause, mends):
     with pytest.raises(InputError, match=cause):
         read(text)
     for old, new, size in mends:
         assert read(text.replace(old, new, 1)).size == size
 
 
+def test_a_refusal_names_every_line_to_mend(read):
+    lines = [
+        "1 Kelp",
+        "Oar",
+        "9 Salt",
+        "2 Reef x2",
+        "3 Crab",
+        "Eel: 7",
+        "1 Net",
+        "see below",
+        "1 Rod",
+    ]
+    with pytest.raises(InputError, match=r"lines 2, 6, 8 .*Also, line 4 "):
+        read("\n".join(lines))
+    for number, mended in {2: "1 Oar", 4: "2 Reef", 6: "7 Eel", 8: "// see below"}.items():
+        lines[number - 1] = mended
+    deck = read("\n".join(lines))
+    assert (deck.size, deck.warnings) == (25, ())
+
+
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "heading", "guess", "with_it", "without_it"),
     [
-        ("Lands (10)\n9 Salt", "Line 1, 'Lands (10)', does not match"),
-        (f"{SIXTY}\n15 Oar", "from line 4 on are a sideboard"),
-        (f"Deck\n{SIXTY}\n\n3 Oar", "from line 6 on are a sideboard"),
-        ("30 Kelp\n\n2 Oar", "above line 3 is taken to start a sideboard"),
-        ("Kelp\nOar", "no count"),
-        ("1xQQ01-001\n50xQQ01-002", "QQ01-001 looks like a leader"),
+        ("4 Kelp\nTokens:\n2 Crab", "Tokens:", 4, 6, 4),
+        ("Gear:\n2 Oar\nDeck cards:\n9 Salt", "Gear:", 9, 11, 9),
+        ("Spells:\n4 Kelp\nRamp:\n3 Reef\nRune Deck:\n9 Rune", "Rune Deck:", 7, 16, 7),
+        (f"Talia\n{SIXTY}\n\nRezerwa\n3 Oar", "Rezerwa", 63, 63, 60),
+        (f"Deck\n{SIXTY}\nRunes:\n12 Rune", "Runes:", 60, 72, 60),
+        ("4 Kelp\nSideboard\n2 Oar\nLands:\n9 Salt", "Lands:", 13, 13, 4),
     ],
 )
-def test_a_guess_comes_with_a_warning(read, text, warning):
-    (given,) = read(text).warnings
-    assert warning in given
+def test_following_a_warning_settles_a_heading(read, text, heading, guess, with_it, without_it):
+    guessed = read(text)
+    assert guessed.size == guess and repr(heading) in guessed.warnings[0]
+    kept = read("Deck\n" + text.replace(heading, "Deck"))
+    left = read(text.replace(heading, "Sideboard"))
+    assert (kept.size, left.size, kept.warnings + left.warnings) == (with_it, without_it, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "warning"),
+    [
+        ("Lands (10)\n9 Salt", 9, "line 1 ('Lands (10)') does not match"),
+        ("Deck (5)\n4 Kelp", 4, "line 1 ('Deck (5)') does not match"),
+        ("3x Kelp\n1 influence spent\n4 cards (min 4)", 3, "line 3 ('4 cards (min 4)') does not"),
+        (f"{SIXTY}\n15 Oar", 75, "from line 4 on are a sideboard"),
+        (f"Deck\n{SIXTY}\n\n3 Oar", 63, "from line 6 on are a sideboard"),
+        (f"Deck\n{SIXTY}\nDeck\n{SIXTY}", 120, "line 5 ('Deck') are counted"),
+        ("Commander\n1 A\n1 B\n1 C\n1 D\n1 E", 5, "line 1 ('Commander') are counted"),
+        ("30 Kelp\n\n2 Oar", 30, "above line 3 may or may not start a sideboard"),
+        ("60x Kelp\n\n15x Oar", 60, "above line 3 may or may not start a sideboard"),
+        ("4 A\n4 B\n\n4 C\n\n4 D", 16, "above line 4, 6 may or may not start a sideboard"),
+        ("1x Zorvane\n\n99x Salt", 99, "commander is taken from line 1"),
+        ("3 Kelp\n\n15 points spent", 3, "No card is read from line 3"),
+        ("Oar\n2 Salt", 2, "No card is read from line 1"),
+        ("1 Kelp\n2 Salt\n\nOar", 3, "No card is read from line 4"),
+        ("Kelp\nOar", 2, "no count"),
+        ("1xQQ01-001\n50xQQ01-002", 51, "QQ01-001 looks like a leader"),
+        ('<deck><section name="Fish"><card qty="2">Eel</card></section></deck>', 2, "No section"),
+    ],
+)
+def test_a_guess_comes_with_a_warning(read, text, size, warning):
+    deck = read(text)
+    assert deck.size == size and warning in deck.warnings[-1]
 
 
 def test_a_commander_deck_is_warned_of_until_its_commander_is_out(read):
@@ -227,7 +306,7 @@ def test_a_name_split_at_its_comma_gets_a_hint(given):
     ("text", "cause"),
     [
         ('<!DOCTYPE d [<!ENTITY a "x">]><Deck><Cards Quantity="1" Name="&a;"/></Deck>', "entities"),
-        ('<Deck>\n<Cards Quantity="1" Name="Kelp">', "line 2 is not valid XML"),
+        ('<Deck>\n<Cards Quantity="1" Name="Kelp">', "not valid XML.*line 2"),
         ('{"name": "Tides"}', "JSON"),
         ("AAEBAQAAAAAAAAAA", "no names"),
         ("1 Kelp\n" * 250_000, "too long"),
