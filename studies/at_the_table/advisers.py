@@ -23,9 +23,14 @@ from analysis.zilch.words import conditions, dice_words
 from studies.crew_strategy.to_win import Round
 from studies.crew_strategy.words import round_summary
 from studies.zilch_turn.horizon import horizon
+from studies.zilch_turn.open_sets import open_sets, pool_numbers
 from studies.zilch_turn.solve import Turn, solve_turn
 
 MAX_NUMBERS = 200_000  # in a page's tables; about a megabyte
+_ON_EVERY_PAGE = (
+    "Tap a die to take it back. This browser keeps the game until you start a new one, and needs "
+    "no connection. Made by Tabletop Odds."
+)
 
 
 def _part(name: str) -> str:
@@ -35,9 +40,9 @@ def _part(name: str) -> str:
 def adviser_page(title: str, rules: str, notes: Sequence[str], game: str, tables: Any) -> bytes:
     """The script `game`.js, with `tables` to look things up in. The words are plain text."""
     data = json.dumps(tables, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-    digest = hashlib.sha256(data.encode()).hexdigest()[:12]
-    constants = f'const digest = "{digest}";\nconst tables = {data};\n'
-    scripts = [constants, _part("shell.js"), _part(f"{game}.js")]
+    scripts = [f"const tables = {data};\n", _part("shell.js"), _part(f"{game}.js")]
+    digest = hashlib.sha256("".join(scripts).encode()).hexdigest()[:12]  # names the stored game
+    scripts[0] += f'const digest = "{digest}";\n'
     body = _part("controls.html") + "".join(f"<script>\n{code}</script>\n" for code in scripts)
     return _page(title, rules, body, notes)
 
@@ -69,12 +74,15 @@ def zilch_adviser(turn: Turn) -> bytes:
         return no_adviser_page(ZILCH_TITLE, about, f"{reason} {_INSTEAD}")
     if rules.zilch_penalty and not turn.zilch_cost:
         about += " The advice leaves out the zilch penalty."
+    if rules.ending == "equal_turns":
+        about += " The last round is played out; the advice leaves out your seat."
     notes = [
         " ".join(conditions(rules)),
         "Choices are ranked by the mean points that the turn ends with, and a bank that wins comes "
-        "first. The other players' scores are left out, so when far behind, risk more.",
-        "If you keep other dice than these, set the turn's points and the dice to roll yourself. "
-        "Tap a die to take it back. This page needs no connection. Made by Tabletop Odds.",
+        "first. The other players' scores and the order of play are left out: when far behind, "
+        "risk more, and in a last turn, bank only once you pass the leader.",
+        "If you keep other dice than these, set the turn's points and the dice to roll yourself.",
+        _ON_EVERY_PAGE,
     ]
     return adviser_page(ZILCH_TITLE, about, notes, "zilch", tables)
 
@@ -83,9 +91,10 @@ def _tables(turn: Turn) -> dict[str, object]:
     rules, die = turn.rules, turn.rules.all_dice[0]
     if rules.mixed:
         raise InputError("This page is for identical dice, and these rules have a mixed set.")
-    keeps = _keeps(rules)
+    keeps = {_spelt(opened): _keeps(rules, opened) for opened in open_sets(rules)}
     opening = int(rules.least_bank(0))
-    totals = _totals_to_cover(turn, max(keeps.values()), opening, MAX_NUMBERS - 2 * len(keeps))
+    room = MAX_NUMBERS - 2 * sum(map(len, keeps.values()))
+    totals = _totals_to_cover(turn, max(keeps[""].values()), opening, room)
     unopened = []  # from the opening on, these would be the same as the others
     if opening > rules.min_bank:
         to_open = solve_turn(rules.changed(min_bank=opening), zilch_cost=turn.zilch_cost)
@@ -97,26 +106,42 @@ def _tables(turn: Turn) -> dict[str, object]:
         "unit": rules.unit,
         "decimals": decimals(rules.unit) - 1,
         "target": rules.target,
-        "finalRound": rules.ending != "first",
+        "ending": rules.ending,
         "minBank": rules.min_bank,
         "opening": opening,
         "forcedHotDice": rules.forced_hot_dice,
         "penalty": rules.zilch_penalty,
+        "zilchRun": rules.zilch_run,
+        "floor": rules.floor,
+        "addToTriples": rules.add_to_triples,
+        "takeOver": turn.take_over_at,
+        "needsOpening": rules.opening > 0,
         "keeps": keeps,
+        "columns": _columns(rules),
         "parts": _ZILCH_PARTS,
         "gains": _gains(turn, totals),
         "gainsUnopened": unopened,
     }
 
 
-def _keeps(rules: Rules) -> dict[str, int]:
+def _spelt(dice: Throw) -> str:
+    return "".join(map(str, dice))
+
+
+def _keeps(rules: Rules, opened: Throw) -> dict[str, int]:
     """The points of every set of dice that may be kept, by its faces, with 0 for a wild."""
-    die, scores = rules.all_dice[0], scorer(rules).scores
+    die, scores = rules.all_dice[0], scorer(rules, opened).scores
     counted = sorted({die.counts_as(face) for face in die.faces})
     found = {}
-    for throw in combinations_with_replacement(counted, rules.dice):
+    for throw in combinations_with_replacement(counted, rules.dice - len(opened)):
         found.update(scores(throw))
-    return {"".join(map(str, kept)): found[kept] for kept in sorted(found)}
+    return {_spelt(kept): found[kept] for kept in sorted(found)}
+
+
+def _columns(rules: Rules) -> dict[str, int]:
+    """Where `_gains` has each pool but the empty one, by its dice and open sets: "3 444"."""
+    pools = pool_numbers(rules).items()
+    return {f"{len(dice)} {_spelt(opened)}": at - 1 for (dice, opened), at in pools if dice}
 
 
 def _solved_totals(turn: Turn) -> int:
@@ -127,7 +152,7 @@ def _solved_totals(turn: Turn) -> int:
 def _totals_to_cover(turn: Turn, best_throw: int, opening: int, room: int) -> int:
     """Past the target and as far as a turn has a real chance of going, if there is room."""
     rules = turn.rules
-    most = room // rules.dice - rules.steps_to(opening)
+    most = room // len(_columns(rules)) - rules.steps_to(opening)
     needed = rules.steps_to(opening + best_throw + 5 * round(max(0, turn.expected_points)))
     if needed > most:
         raise InputError(
@@ -141,13 +166,13 @@ def _totals_to_cover(turn: Turn, best_throw: int, opening: int, room: int) -> in
 
 
 def _gains(turn: Turn, totals: int) -> list[list[int]]:
-    """[total, dice - 1]: what rolling gains over the total, in whole parts of a unit."""
+    """[total, column]: what rolling gains over the total, in whole parts of a unit."""
     rules, solved = turn.rules, _solved_totals(turn)
-    dice = np.arange(1, rules.dice + 1)
+    pools = np.arange(1, len(pool_numbers(rules)))
     at_stake = rules.unit * np.arange(totals)[:, None]
-    values = turn.roll_values(dice, at_stake)
+    values = turn.roll_values(pools, at_stake)
     for step in range(solved, totals):
-        values[step] = [turn.roll_value(left, step * rules.unit) for left in dice.tolist()]
+        values[step] = [turn.pool_value(pool, step * rules.unit) for pool in pools.tolist()]
     parts = (values - at_stake) / rules.unit * _ZILCH_PARTS
     # Rounding twice keeps noise in the last bits from deciding a value that ends in a half.
     return parts.round(3).round().astype(np.int64).tolist()
@@ -158,7 +183,8 @@ _CREW_PARTS = 1_000_000  # of a pot
 _NOTES = [
     "A share of the pot is a mean, with ties splitting it and everyone playing to win. Between "
     "choices that are exactly as good, the one that keeps most dice comes first.",
-    "Tap a die to take it back. This page needs no connection. Made by Tabletop Odds.",
+    "Tap in each player's turn, or skip to your own by setting the seat and the score to beat.",
+    _ON_EVERY_PAGE,
 ]
 
 Situation = tuple[int, int, int, int]

@@ -14,34 +14,54 @@ function advise({ dice, rollsLeft, seat, toBeat, tied, limit }) {
     .filter(({ kept }) => among(kept, cargo));
 }
 
-/** Bring the other fields into line with a change to one. */
-function possible(state) {
+// A state is the round so far: the `seat` to play, the score `toBeat` and the number `tied` on it,
+// the `leaders` who have it (none if it was set by hand), and the `limit` on rolls. Once the player
+// has a crew it has their `rollsLeft` and the cargo `dice`. Seat 0 means that the round is over.
+
+function newRound(news = "") {
+  const turn = { rollsLeft: null, dice: [], news };
+  return { ...turn, seat: 1, toBeat: 0, tied: 1, leaders: [], limit: tables.rolls };
+}
+
+/** The state once this player has ended on `score`, which is 0 for no crew. */
+function nextPlayer(state, score) {
+  const { seat, toBeat, tied, leaders, limit, rollsLeft } = state;
+  let best = { toBeat, tied, leaders };
+  if (score > toBeat) best = { toBeat: score, tied: 1, leaders: [seat] };
+  if (score && score === toBeat) best = { toBeat, tied: tied + 1, leaders: [...leaders, seat] };
+  return {
+    ...newRound(score ? `Seat ${seat} scored ${score}.` : `Seat ${seat} had no crew.`),
+    ...best,
+    seat: seat < tables.players ? seat + 1 : 0,
+    limit: seat === 1 && tables.firstSetsRolls ? limit - (rollsLeft ?? 0) : limit,
+  };
+}
+
+/** Bring the rest of the state into line with a field that was set by hand. */
+function possible(state, before) {
   const first = state.seat === 1;
   const toBeat = first ? 0 : state.toBeat;
   const tied = toBeat ? Math.min(state.tied, state.seat - 1) : 1;
   const limit = first ? tables.rolls : state.limit;
-  const rollsLeft = Math.min(state.rollsLeft, limit - 1);
-  return { ...state, toBeat, tied, limit, rollsLeft };
+  const askAgain = limit === before.limit ? {} : { rollsLeft: null, dice: [] };
+  return { ...state, ...askAgain, toBeat, tied, limit, leaders: [], news: "" };
 }
 
 function fields(state) {
-  const menu = (name, label, values, text = String) => ({
-    name,
-    label,
-    value: state[name],
-    options: values.map((value) => [value, text(value)]),
-    set: (value) => possible({ ...state, [name]: value }),
-  });
   const later = state.seat > 1;
+  const field = (name, label, values, text) => {
+    const plain = menu(state, name, label, state.seat ? values : [state[name]], text);
+    return { ...plain, set: (picked) => possible(plain.set(picked), state) };
+  };
   const scores = later ? range(tables.cargoDice, tables.cargoDice * tables.sides) : [];
+  const seatText = (seat) => (seat ? `${seat} of ${tables.players}` : "over");
   const menus = [
-    menu("seat", "Your seat", range(1, tables.players), (seat) => `${seat} of ${tables.players}`),
-    menu("toBeat", "Score to beat", [0, ...scores], (score) => String(score || "none")),
-    menu("tied", "Players on it", range(1, state.toBeat ? state.seat - 1 : 1)),
-    menu("rollsLeft", "Rolls left", range(0, state.limit - 1)),
+    field("seat", "Seat to play", range(1, tables.players), seatText),
+    field("toBeat", "Score to beat", [0, ...scores], (score) => String(score || "none")),
+    field("tied", "Players on it", range(1, state.toBeat ? state.seat - 1 : 1)),
   ];
   if (tables.firstSetsRolls) {
-    menus.push(menu("limit", "Seat 1's rolls", range(later ? 1 : tables.rolls, tables.rolls)));
+    menus.push(field("limit", "Rolls allowed", range(later ? 1 : tables.rolls, tables.rolls)));
   }
   return menus;
 }
@@ -59,7 +79,7 @@ function offer(state, { kept, share }) {
   const toRoll = tables.cargoDice - kept.length;
   const worth = { worth: percent(share), unit: "of the pot" };
   if (!toRoll) {
-    const next = { ...state, rollsLeft: 0 };
+    const next = nextPlayer(state, total(kept));
     return { ...worth, what: "Stay", detail: `on ${total(kept)}`, next };
   }
   return {
@@ -70,28 +90,52 @@ function offer(state, { kept, share }) {
   };
 }
 
-function view(state) {
-  const shown = {
-    fields: fields(state),
-    slots: tables.cargoDice,
-    choices: [],
-    restart: ["New turn", { ...start, seat: state.seat }],
-  };
-  const missing = tables.cargoDice - state.dice.length;
-  if (missing === tables.cargoDice) {
-    return { ...shown, prompt: `Once you hold ${tables.sequence}, tap in your cargo.` };
-  }
-  if (missing) {
-    return { ...shown, prompt: `Tap in ${count(missing, "more die", "more dice")}.` };
-  }
-  if (!state.rollsLeft) {
-    return { ...shown, prompt: `Your turn is over. You score ${total(state.dice)}.` };
-  }
-  const choices = advise(state).map((choice) => offer(state, choice));
-  return { ...shown, choices, prompt: "The best choice is on top. Tap yours." };
+function whichRoll(state) {
+  const choices = range(1, state.limit).map((roll) => ({
+    what: `Roll ${roll}`,
+    detail: roll < state.limit ? `${count(state.limit - roll, "roll")} left` : "the last roll",
+    next: { ...state, rollsLeft: state.limit - roll },
+  }));
+  choices.push({ what: "No crew", detail: "scores nothing", next: nextPlayer(state, 0) });
+  const ask = `Which roll brought seat ${state.seat} the crew?`;
+  return { slots: 0, choices, prompt: `${state.news} ${ask}` };
 }
 
-const limit = tables.rolls;
-const start = { dice: [], seat: 1, toBeat: 0, tied: 1, limit, rollsLeft: limit - 1 };
+function cargo(state) {
+  const slots = tables.cargoDice;
+  const missing = slots - state.dice.length;
+  const turn = `Seat ${state.seat}, roll ${state.limit - state.rollsLeft} of ${state.limit}.`;
+  if (missing) {
+    const ask = `Tap in the cargo: the ${count(slots, "die", "dice")} besides ${tables.sequence}.`;
+    return { slots, prompt: `${turn} ${missing === slots ? ask : moreDice(missing)}` };
+  }
+  if (!state.rollsLeft) {
+    const score = total(state.dice);
+    const detail = state.seat < tables.players ? "and pass the dice" : "and end the round";
+    const choices = [{ what: `Score ${score}`, detail, next: nextPlayer(state, score) }];
+    return { slots, choices, prompt: `${turn} This cargo stands.` };
+  }
+  const choices = advise(state).map((choice) => offer(state, choice));
+  return { slots, choices, prompt: `${turn} The best choice is on top. Tap yours.` };
+}
+
+function result({ toBeat, tied, leaders, news }) {
+  let who = tied === 1 ? "The leader" : `${tied} players`;
+  if (leaders.length === tied) {
+    const seats = new Intl.ListFormat("en-GB").format(leaders.map(String));
+    who = `${tied === 1 ? "Seat" : "Seats"} ${seats}`;
+  }
+  const pot = `${who} ${tied === 1 ? "takes" : "split"} the pot, with ${toBeat}.`;
+  const choices = [{ what: "Play another round", detail: "from seat 1", next: newRound() }];
+  const outcome = toBeat ? pot : "Nobody did, so all split the pot.";
+  return { slots: 0, choices, prompt: `${news} ${outcome}` };
+}
+
+function view(state) {
+  const step = state.rollsLeft === null ? whichRoll : cargo;
+  const actions = [{ name: "restart", label: "New round", next: newRound() }];
+  return { actions, fields: fields(state), ...(state.seat ? step : result)(state) };
+}
+
 const keys = range(1, tables.sides).map((face) => ({ face }));
-runAdviser(start, keys, view);
+runAdviser(newRound(), keys, view);

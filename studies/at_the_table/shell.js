@@ -25,39 +25,85 @@ function among(some, dice) {
   return found === some.length;
 }
 
+/** A field that offers `values`, and sets the state's `name` to the one that is picked. */
+function menu(state, name, label, values, text = String) {
+  const options = values.map((value) => new Option(text(value), value));
+  const set = (picked) => ({ ...state, [name]: values.find((value) => String(value) === picked) });
+  return { name, label, value: state[name], options, set };
+}
+
+/** The prompt while some dice are in, and more are to come. */
+const moreDice = (missing) => `Tap in ${count(missing, "more die", "more dice")}.`;
+
 /**
  * `faces` are the keys, each {face, note}. `view(state)` returns:
- *   fields   each {name, label, value, set(value)}, with `options` as [value, text] for a menu,
- *            or else the `keys` that a phone should offer
+ *   actions  the buttons beside Undo, each {name, label, next}; with no `next` it is disabled
+ *   fields   each a `menu`, or {name, label, value, set(typed), keys} with the keys for a phone
+ *   prompt   a sentence of at most two lines, so that the keys stay put; `isWarning` colours it
  *   slots    how many dice are wanted; those tapped in so far are `state.dice`
- *   prompt   a sentence; `state.slip`, about a bad entry, takes its place
- *   choices  each {what, detail, worth, unit, next}, best first
- *   restart  the label of that button, and the state that it leads to
+ *   choices  each {what, detail, worth, unit, next}; those with a worth come best first
+ *   hint     small print to go below them
  */
 function runAdviser(start, faces, view) {
-  const history = recalled() ?? [start];
+  let history = recalled() ?? [start];
+  let typingIn = null; // the field whose keystrokes make up the last step
   const state = () => history[history.length - 1];
 
-  function go(next) {
+  function go(next, field = null) {
+    if (field && field === typingIn) history.pop();
     history.push(next);
-    draw();
+    draw(field);
   }
 
-  const setDice = (dice) => go({ ...state(), dice, slip: "" });
+  /** Take a step that puts something else under the finger. */
+  function leap(tap, next) {
+    ignoreSecondTap(tap);
+    go(next);
+    if (byId("fields").getBoundingClientRect().top < 0) byId("fields").scrollIntoView();
+  }
 
-  function draw() {
-    const shown = view(state());
-    const dice = state().dice;
-    shown.fields.forEach((field) => drawField(field, (value) => go(field.set(value))));
-    byId("prompt").textContent = state().slip || shown.prompt;
-    byId("prompt").className = state().slip ? "warning" : "";
-    byId("tray").replaceChildren(...range(0, shown.slots - 1).map(slot));
-    byId("choices").replaceChildren(...shown.choices.map(choice));
-    for (const key of byId("keypad").children) key.disabled = dice.length >= shown.slots;
+  const setDice = (dice) => go({ ...state(), dice });
+
+  function draw(typed = null) {
+    const { actions, fields, prompt, isWarning, slots, choices = [], hint } = view(state());
+    typingIn = typed;
     byId("undo").disabled = history.length === 1;
-    const [label, afresh] = shown.restart;
-    Object.assign(byId("restart"), { textContent: label, onclick: () => go(afresh) });
+    actions.forEach(drawAction);
+    fields.forEach(drawField);
+    Object.assign(byId("prompt"), { textContent: prompt, className: isWarning ? "warning" : "" });
+    byId("dice").hidden = !slots;
+    byId("tray").replaceChildren(...range(0, slots - 1).map(slot));
+    for (const key of byId("keypad").children) key.disabled = state().dice.length >= slots;
+    byId("choices").replaceChildren(...choices.map(choice));
+    byId("hint").textContent = hint ?? "";
     remember(history);
+  }
+
+  // Actions and fields are made once and then updated, so that they keep the focus.
+  function drawAction({ name, label, next }) {
+    if (!byId(name)) byId("actions").append(element("button", { id: name }, label));
+    Object.assign(byId(name), { disabled: !next, onclick: (tap) => leap(tap, next) });
+  }
+
+  function drawField({ name, label, value, options, keys, set }) {
+    if (!byId(name)) {
+      const made = options
+        ? element("select", { id: name })
+        : element("input", { id: name, inputMode: keys, autocomplete: "off" });
+      byId("fields").append(element("label", {}, label, made));
+    }
+    const control = byId(name);
+    if (options) {
+      control.replaceChildren(...options);
+      control.disabled = options.length < 2;
+      control.onchange = () => go(set(control.value));
+    } else {
+      // Each keystroke counts at once. A redraw on leaving the field would swallow the next tap.
+      control.oninput = () => go(set(control.value), name);
+      control.onfocus = () => control.select();
+      control.onkeyup = ({ key }) => key === "Enter" && control.blur();
+    }
+    if (name !== typingIn) control.value = value;
   }
 
   function slot(at) {
@@ -69,11 +115,13 @@ function runAdviser(start, faces, view) {
     return die;
   }
 
-  function choice(offer) {
+  function choice(offer, at) {
     const lines = ["what", "worth", "detail", "unit"].map((part) =>
       element("span", { className: part }, offer[part] ?? "", " "),
     );
-    return element("li", {}, element("button", { onclick: () => go(offer.next) }, ...lines));
+    const className = at === 0 && offer.worth ? "best" : "";
+    const onclick = (tap) => leap(tap, offer.next);
+    return element("li", {}, element("button", { className, onclick }, ...lines));
   }
 
   for (const { face, note } of faces) {
@@ -85,41 +133,49 @@ function runAdviser(start, faces, view) {
     history.pop();
     draw();
   };
+  // Follow the game in another tab, so that a tab left open cannot overwrite it.
+  window.onstorage = ({ key }) => {
+    if (key !== STORE) return;
+    history = recalled() ?? history;
+    draw();
+  };
   draw();
 }
 
-/** A field is made once and then updated, so that it keeps the focus. */
-function drawField(field, change) {
-  let control = byId(field.name);
-  if (!control) {
-    control = element(field.options ? "select" : "input", { id: field.name });
-    if (!field.options) Object.assign(control, { inputMode: field.keys, autocomplete: "off" });
-    control.onfocus = () => control.select?.();
-    byId("fields").append(element("label", {}, field.label, control));
+const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
+
+/** Whatever has moved under the finger does not get the second half of a double tap. */
+function ignoreSecondTap(first) {
+  if (!first.detail) return; // it came from a keyboard
+  for (const kind of ["mousedown", "click"]) addEventListener(kind, ignore, true);
+
+  function ignore(tap) {
+    const isSoon = tap.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
+    const distance = Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY);
+    if (isSoon && distance < DOUBLE_TAP.pixels) {
+      tap.preventDefault();
+      tap.stopPropagation();
+    } else {
+      removeEventListener(tap.type, ignore, true);
+    }
   }
-  if (field.options) {
-    control.replaceChildren(...field.options.map(([value, text]) => new Option(text, value)));
-    control.disabled = field.options.length < 2;
-  }
-  control.value = field.value;
-  control.onchange = () => change(field.options ? Number(control.value) : control.value);
 }
 
-// A phone may reload a page that it has put to sleep, so the last taps are kept with the tab.
+// The browser keeps the game, and the last steps to undo, apart for each set of rules.
 const STORE = `adviser ${digest}`;
-const TAPS_KEPT = 200;
+const STEPS_KEPT = 200;
 
 function remember(history) {
   try {
-    sessionStorage.setItem(STORE, JSON.stringify(history.slice(-TAPS_KEPT)));
+    localStorage.setItem(STORE, JSON.stringify(history.slice(-STEPS_KEPT)));
   } catch {
-    // Storage is switched off. Only a reload would have needed it.
+    byId("unsaved").hidden = false;
   }
 }
 
 function recalled() {
   try {
-    return JSON.parse(sessionStorage.getItem(STORE));
+    return JSON.parse(localStorage.getItem(STORE));
   } catch {
     return null;
   }
