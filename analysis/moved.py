@@ -74,12 +74,19 @@ TAKEN_IN = {
     "studies.crew_strategy.figures": ["report.figures.ship_captain_crew_strategy"],
     "studies.crew_strategy.for_points": ["ship_captain_crew.strategy.for_points"],
     "studies.crew_strategy.parameters": ["ship_captain_crew.parameters:StrategyParameters"],
+    "studies.crew_strategy.policy": [
+        "ship_captain_crew.policy",
+        "ship_captain_crew.simulate:for_a_lone_player",
+    ],
     "studies.crew_strategy.simulate": ["ship_captain_crew.strategy.simulate"],
     "studies.crew_strategy.to_win": [
         "ship_captain_crew.strategy.seats",
         "ship_captain_crew.strategy.to_win",
     ],
-    "studies.crew_strategy.words": ["report.crew_words"],
+    "studies.crew_strategy.words": [
+        "report.crew_words",
+        "report.figures.ship_captain_crew_strategy",
+    ],
     "studies.deck_goals": [
         "draw_two.decks",
         "draw_two:cards_seen",

@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from analysis import moved
 from analysis.core.estimate import Integers, Sample, Seed, batches
 from analysis.core.values import refuse
-from analysis.ship_captain_crew.policy import Mask, PlainPolicy, ask_each, is_plain
 from analysis.ship_captain_crew.rules import Game
 
 _MANY_THROWN = 100_000_000  # dice, if every turn threw them all on every roll
 _BATCH = 100_000
 _SET_ASIDE = 0  # shown by a die that has become a part
+__getattr__ = moved.forwarder(__name__)
 
+Mask = NDArray[np.bool_]
 Reroll = Callable[[int, Integers, Integers], Mask]
 """Given the roll just made (from 1), sorted cargoes and whose turns they are: the dice to keep."""
 
@@ -84,29 +87,22 @@ class Turns:
 
 
 def simulate_turns(
-    game: Game, turns: int, seed: Seed, reroll: PlainPolicy | Reroll | None = None
+    game: Game, turns: int, seed: Seed, reroll: Callable[..., Any] | None = None
 ) -> Turns:
     """Play single turns. With no `reroll`, the first cargo stands.
 
     `reroll` is a function of one `Position` that returns the dice to keep, or a solution's policy.
     """
     rng = np.random.default_rng(seed)
-    if is_plain(reroll):
-        reroll = partial(_ask_a_lone_player, game, reroll)
+    if reroll is not None:  # policies belong to the study of strategy, which loads only now
+        reroll = __getattr__("for_a_lone_player")(game, reroll)
     tallies: list[Counter[int]] = [Counter(), Counter(), Counter()]
     for size in batch_sizes(game, turns):
         batch = Batch(game, size)
-        batch.play(game.rolls, reroll, rng)  # type: ignore[arg-type]
+        batch.play(game.rolls, reroll, rng)
         for tally, ends in zip(tallies, (batch.held, batch.crew_on, batch.scores), strict=True):
             tally.update(dict(enumerate(np.bincount(ends).tolist())))
     return Turns(*(Sample(dict(+tally)) for tally in tallies))  # + drops what never happened
-
-
-def _ask_a_lone_player(
-    game: Game, policy: PlainPolicy, roll: int, cargoes: Integers, _turns: Integers
-) -> Mask:
-    nobody = np.zeros(len(cargoes), dtype=np.int64)
-    return ask_each(policy, 1, game.rolls, roll, cargoes, nobody, nobody)
 
 
 def batch_sizes(game: Game, simulations: int, players: int = 1) -> Iterable[int]:

@@ -43,15 +43,19 @@ class Hands:
     def totals(self) -> Integers:
         return np.array([sum(cargo) for cargo in self.cargoes])
 
+    @cached_property
+    def padded(self) -> Integers:
+        """[set, die]: `dice`, filled out with 0."""
+        return np.array([dice + (0,) * (len(self.dice[-1]) - len(dice)) for dice in self.dice])
+
     def number(self, cargo: Integers) -> Integers:
         """The place in `cargoes` of each sorted row."""
         places = (self.dice[-1][-1] + 1) ** np.arange(cargo.shape[1])[::-1]
-        return np.searchsorted(np.array(self.cargoes) @ places, cargo @ places)
+        return np.searchsorted(self.padded[self.first_cargo :] @ places, cargo @ places)
 
     def mask(self, cargo: Integers, kept: Integers) -> NDArray[np.bool_]:
         """Which dice of each sorted row make up the set numbered `kept`."""
-        rows, width = np.arange(len(cargo)), cargo.shape[1]
-        wanted = np.array([dice + (0,) * (width - len(dice)) for dice in self.dice])[kept]
+        rows, width, wanted = np.arange(len(cargo)), cargo.shape[1], self.padded[kept]
         keep, taken = np.zeros(cargo.shape, dtype=bool), np.zeros_like(rows)
         for die in range(width):  # both are sorted, so match them up from the lowest die
             keep[:, die] = cargo[:, die] == wanted[rows, taken]

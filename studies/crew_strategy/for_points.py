@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from analysis.core.distribution import Exact, Throw, mean, normalised, orderings
 from analysis.core.estimate import Integers
-from analysis.ship_captain_crew.policy import PlainPolicy, Position, ask
 from analysis.ship_captain_crew.rules import Game
 from studies.crew_strategy.cargo_play import CargoPlay, check_size
+from studies.crew_strategy.policy import PlainPolicy, Position, ask, is_plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,7 @@ def play_for_points(game: Game, reroll: str = "any") -> PointsPlay:
 def evaluate(game: Game, policy: PlainPolicy) -> PointsPlay:
     """What a lone player scores, exactly, by keeping the dice that `policy(position)` returns."""
     check_size(game, "any")
+    is_plain(policy)  # or it is refused
     play = CargoPlay(game, "any")
     number = {dice: at for at, dice in enumerate(play.hands.dice)}
 

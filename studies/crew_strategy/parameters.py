@@ -7,7 +7,6 @@ from pydantic import model_validator
 
 from analysis.core.values import Flag, one_of, optional_whole, refuse, whole
 from analysis.ship_captain_crew.parameters import GameParameters
-from analysis.ship_captain_crew.policy import Position
 from analysis.ship_captain_crew.rules import MAX_DICE, MAX_ROLLS, MAX_SIDES, Faces
 from studies.crew_strategy.cargo_play import (
     MAX_PLAYERS,
@@ -17,6 +16,7 @@ from studies.crew_strategy.cargo_play import (
     check_seat,
     check_size,
 )
+from studies.crew_strategy.policy import Position
 
 
 class StrategyParameters(GameParameters):

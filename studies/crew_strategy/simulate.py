@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from analysis.core.estimate import Estimate, Integers, Seed
-from analysis.ship_captain_crew.policy import Mask, PlainPolicy, ask_each, is_plain
 from analysis.ship_captain_crew.rules import Game
-from analysis.ship_captain_crew.simulate import Batch, batch_sizes
+from analysis.ship_captain_crew.simulate import Batch, Mask, batch_sizes
+from studies.crew_strategy.policy import PlainPolicy, ask_each, ask_together, is_plain
 
 Policy = Callable[[int, int, int, Integers, Integers, Integers], Mask]
 """From seat, limit on rolls, roll, cargoes, best scores so far and ties on them: dice to keep."""
@@ -42,7 +42,7 @@ def simulate_rounds(
     `policy` is a function of one `Position` that returns the dice to keep, or a solution's policy.
     """
     rng = np.random.default_rng(seed)
-    for_many: Any = partial(ask_each, policy) if is_plain(policy) else policy
+    for_many: Any = partial(ask_each if is_plain(policy, arrays=6) else _ask_arrays, policy)
     pots = np.zeros(players)
     opened_with = np.zeros(game.cargo_dice * game.sides + 1)  # by the first player's score
     unbeaten = np.zeros_like(opened_with)
@@ -61,6 +61,10 @@ def simulate_rounds(
         for score in np.flatnonzero(opened_with).tolist()
     }
     return Rounds([Estimate(float(won), rounds) for won in pots], holds_up)
+
+
+def _ask_arrays(policy: Any, seat: int, limit: int, roll: int, *arrays: Integers) -> Mask:
+    return ask_together(partial(policy, seat, limit, roll), *arrays)
 
 
 def _play_rounds(

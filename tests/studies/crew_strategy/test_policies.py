@@ -78,10 +78,59 @@ def test_a_wrapped_policy_for_arrays_still_gets_arrays():
     assert wrapped == crew.simulate_turns(USUAL, 500, 2, best.policy)
 
 
-@pytest.mark.parametrize("reply", [None, True, np.True_, 5, [7], "stay", [6, 6, 6]])
+@pytest.mark.parametrize(
+    "reply", [None, True, np.True_, 5, [7], "stay", [6, 6, 6], [[1]], np.array(1)]
+)
 def test_a_policy_must_return_dice_that_it_holds(reply):
     with pytest.raises(InputError, match="list of the dice to keep"):
         crew_strategy.evaluate(USUAL, lambda position: reply)
+
+
+def stay_on_nine(position):
+    return position.cargo if sum(position.cargo) >= 9 else []
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        lambda cargoes: cargoes.sum(axis=1, keepdims=True) >= 9,
+        lambda cargoes: cargoes.sum() >= 9,  # of a whole batch, this is always true
+        lambda cargoes: cargoes.sum(axis=1) >= 9,
+        lambda cargoes: bool(cargoes.sum(axis=1) >= 9),
+        lambda cargoes: cargoes[-1].sum() * len(cargoes) >= 9,
+    ],
+)
+def test_a_policy_for_arrays_gets_one_value_however_it_is_written(keep):
+    def played(for_turns, for_rounds):
+        turns = crew.simulate_turns(USUAL, 500, 2, for_turns)
+        return turns, crew_strategy.simulate_rounds(USUAL, 2, for_rounds, 300, 2)
+
+    as_arrays = played(lambda *given: keep(given[1]), lambda *given: keep(given[3]))
+    assert as_arrays == played(stay_on_nine, stay_on_nine)
+
+
+def test_whole_numbers_may_stand_for_true_and_false():
+    def played(kind):
+        return crew.simulate_turns(USUAL, 500, 2, lambda _, dice, __: (dice > 3).astype(kind))
+
+    assert played(int) == played(bool)
+
+
+@pytest.mark.parametrize("reply", [None, "stay", [True] * 3, [[4, 5]], [[True], [True, False]]])
+def test_a_policy_for_arrays_must_say_of_each_die_whether_to_keep_it(reply):
+    with pytest.raises(InputError, match="True or False for each die"):
+        crew.simulate_turns(USUAL, 100, 1, lambda roll, cargoes, turns: reply)
+
+
+@pytest.mark.parametrize("policy", ["stay", lambda: [], lambda cargo, rolls_left: []])
+def test_a_policy_that_cannot_take_a_position_is_refused(policy):
+    for use in (
+        lambda: crew_strategy.evaluate(USUAL, policy),
+        lambda: crew.simulate_turns(USUAL, 100, 1, policy),
+        lambda: crew_strategy.simulate_rounds(USUAL, 2, policy, 100, 1),
+    ):
+        with pytest.raises(InputError, match="a function of one position"):
+            use()
 
 
 def test_a_notebook_plays_only_what_it_can_finish_and_says_so():
