@@ -1,9 +1,10 @@
 """The notebooks, their parameters, and checking values for them without starting a kernel."""
 
-import ast
 import json
+import math
 import pkgutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,8 +14,13 @@ from analysis.core.errors import InputError, quoted, suggest
 from analysis.core.files import BUNDLED, read_document
 from analysis.core.values import Checked, column_key, read_yaml
 from analysis.report.notebook import METADATA_KEY
-from analysis.report.settings_cell import Assignment, line_starts, read_cell, unknown_parameter
+from analysis.report.settings_cell import line_starts, read_cell, unknown_parameter, unread
 from odds import published
+from odds.parameters import Parameter, read_line
+from odds.provenance import INPUTS
+from odds.saving import recover
+
+_RETIRED = Parameter(None, "", "plays no part here")
 
 
 @cache
@@ -22,24 +28,19 @@ def entries() -> dict[str, dict[str, Any]]:
     """What each bundled notebook says of itself in its metadata, by name, in reading order.
 
     `notebook` is its name, by which a renamed copy finds it too; `parameters` names the class that
-    checks its parameters; `group` and `place` say where it is listed.
+    checks its parameters; `group` and `place` say where it is listed. An ordinary notebook says
+    none of this, and is listed last if it has a parameters cell.
     """
-    paths = (BUNDLED / "notebooks").glob("*.ipynb")
-    found = {
-        path.stem: json.loads(path.read_bytes())["metadata"].get(METADATA_KEY) for path in paths
-    }
-    ours = [entry for name, entry in found.items() if entry and entry["notebook"] == name]
-    return {entry["notebook"]: entry for entry in sorted(ours, key=lambda entry: entry["place"])}
-
-
-@dataclass(frozen=True)
-class Parameter:
-    default: Any
-    kind: str  # as annotated
-    meaning: str
-
-
-RETIRED = Parameter(None, "", "plays no part here")
+    paths = sorted((BUNDLED / "notebooks").glob("*.ipynb"))
+    names, found = {path.stem for path in paths}, {}
+    for path in paths:
+        with suppress(InputError):
+            document = _read(path)
+            entry = document["metadata"][METADATA_KEY]
+            is_copy = entry.get("notebook") in names - {path.stem}
+            if not is_copy and (entry or published.settings(document)):
+                found[path.stem] = entry | {"notebook": path.stem}
+    return dict(sorted(found.items(), key=lambda item: item[1].get("place", math.inf)))
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,19 @@ class Notebook:
     document: dict[str, Any]  # the notebook's JSON, with no outputs and no injected cell
     notices: tuple[str, ...] = ()  # what to say of edits that were saved in a bundled notebook
     is_copy: bool = False  # the user's own file
+    injected: str = ""  # the cell that an earlier run added to that file
+    folder: Path = Path()  # of that file
 
     @property
     def original(self) -> str:
-        """The bundled notebook that this is, or is a copy of."""
-        return self.document["metadata"][METADATA_KEY]["notebook"]
+        """The bundled notebook that this is, or is a copy of; empty if there is none."""
+        name = self.document["metadata"][METADATA_KEY].get("notebook", "")
+        return name if name in entries() else ""
 
     @property
     def model(self) -> type[Checked]:
-        return pkgutil.resolve_name(entries()[self.original]["parameters"])
+        named = entries().get(self.original, {}).get("parameters")
+        return pkgutil.resolve_name(named) if named else Checked
 
     @property
     def title(self) -> str:
@@ -70,66 +75,74 @@ class Notebook:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        """What the parameters cell declares, and then those that have been taken off it."""
-        source = published.settings(self.document)
+        """What the parameters cell declares."""
+        source, fields = published.settings(self.document), self.model.model_fields
         earlier = line_starts(published.published_settings(self.document))
         declared = read_cell(source, self.model, earlier)
-        shown = {name: _parameter(name, node, source) for name, node in declared.items()}
-        return shown | {name: RETIRED for name in self.model.retired if name not in shown}
+        return {
+            name: read_line(name, node, source, None if name in fields else declared)
+            for name, node in declared.items()
+        }
+
+    @cached_property
+    def accepted(self) -> dict[str, Parameter]:
+        """Those, and the released parameters that have been taken off the page."""
+        retired = [name for name in self.model.retired if name not in self.parameters]
+        return self.parameters | dict.fromkeys(retired, _RETIRED)
+
+    @cached_property
+    def run_with(self) -> dict[str, Any]:
+        """The values that a saved run's notebook was given, with that run's own input files."""
+        lines = read_cell(self.injected, Checked).items()
+        values = {name: read_line(name, node, self.injected, None).default for name, node in lines}
+        for name in values.keys() & self.model.files:
+            if (kept := self.folder / INPUTS / Path(str(values[name])).name).is_file():
+                values[name] = str(kept)
+        return values
+
+    @property
+    def unread(self) -> list[str]:
+        """Warnings of the user's own parameters that play no part."""
+        own = [name for name in self.parameters if name not in self.model.model_fields]
+        cells = self.document["cells"]
+        return unread(own, (cell["source"] for cell in cells if cell["cell_type"] == "code"))
 
     def named(self, key: str) -> str | None:
         """The parameter that `key` spells, whatever its case and spacing."""
-        return next((name for name in self.parameters if column_key(name) == column_key(key)), None)
+        alike = (name for name in self.accepted if column_key(name) == column_key(key))
+        return key if key in self.accepted else next(alike, None)
+
+    def is_number(self, name: str) -> bool:
+        """Whether a table's cells for it are read with that table's decimal mark."""
+        one, field = self.accepted[name], self.model.model_fields.get(name)
+        kinds = {field.annotation} if field else {type(one.default)}
+        return one.kind in ("int", "float") or bool(kinds & {int, float, int | None})
 
     def checked(self, given: Mapping[str, Any]) -> Checked:
         """The parameters as the notebook will see them, with `given` in place of the defaults."""
-        values = {name: parameter.default for name, parameter in self.parameters.items()}
+        values = {name: parameter.default for name, parameter in self.accepted.items()}
         for name in given:
             if name not in values:
-                raise unknown_parameter(name, values)
+                raise unknown_parameter(name, self.parameters)
         values |= given
         return self.model(**{k: v for k, v in values.items() if k in self.model.model_fields})
 
     def resolve(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The checked value of every parameter that the notebook declares."""
+        """The checked value of every parameter that the notebook accepts."""
         known = self.checked(given).model_dump(mode="json")
-        values = {}
-        for name, parameter in self.parameters.items():
-            default = parameter.default
-            values[name] = known.get(name, _own_value(given.get(name, default), default))
-        return values
+        return {
+            name: known[name] if name in known else one.read(name, given.get(name, one.default))
+            for name, one in self.accepted.items()
+        }
 
     def own_defaults(self) -> dict[str, Any]:
         """The defaults in which a copy departs from its original."""
-        original = load(self.original).parameters
+        original = load(self.original).accepted if self.original else {}
         return {
             name: parameter.default
             for name, parameter in self.parameters.items()
             if name in original and parameter.default != original[name].default
         }
-
-
-def _parameter(name: str, node: Assignment, source: str) -> Parameter:
-    try:
-        default = ast.literal_eval(node.value or "None")
-    except (ValueError, TypeError):
-        raise InputError(
-            f"In the parameters cell, {name} must be set to a plain value, "
-            'such as 1000, True, "text" or [6, 5, 4].'
-        ) from None
-    kind = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else ""
-    last_line = source.splitlines()[(node.end_lineno or 1) - 1].encode()
-    return Parameter(default, kind, last_line[node.end_col_offset :].decode().strip(" #"))
-
-
-def _own_value(value: Any, default: Any) -> Any:
-    """For a parameter that the user added to a copy: a Python literal if it spells one."""
-    if not isinstance(value, str) or isinstance(default, str):
-        return value
-    try:
-        return ast.literal_eval(value)
-    except (SyntaxError, ValueError):
-        return value
 
 
 def require_bundled(name: str) -> None:
@@ -148,9 +161,14 @@ def notebook_path(name: str) -> Path:
 def load(name: str) -> Notebook:
     """A path gives the notebook as it was saved. A bundled name sets any trial values aside."""
     path = notebook_path(name)
+    recover(path.parent)
     document = _read(path)
+    added = [cell for cell in document["cells"] if "injected-parameters" in published.tags(cell)]
+    document["cells"] = [cell for cell in document["cells"] if cell not in added]
     if name not in entries():
-        return Notebook(path.stem, document, is_copy=True)
+        injected = "\n".join(cell["source"] for cell in added)
+        return Notebook(path.stem, document, is_copy=True, injected=injected, folder=path.parent)
+    document["metadata"][METADATA_KEY]["notebook"] = name
     notices = []
     if trial := published.trial_lines(document):
         notices.append(
@@ -168,17 +186,15 @@ def load(name: str) -> Notebook:
 def _read(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
-        entries()[document["metadata"][METADATA_KEY]["notebook"]]
-        cells = document["cells"]
-        document["cells"] = [c for c in cells if "injected-parameters" not in published.tags(c)]
+        document["metadata"].setdefault(METADATA_KEY, {})
         for cell in document["cells"]:
             cell["source"] = "".join(cell["source"])
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is not one of these notebooks. Start from `odds copy`.") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path} is damaged, or is not a Jupyter notebook.") from None
     return document
 
 

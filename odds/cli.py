@@ -5,7 +5,9 @@ import io
 import re
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -25,23 +27,25 @@ _COMMANDS = {
 }
 
 
-class _Once(argparse.Action):
-    """Stores a value. Left to itself, argparse lets a second replace the first."""
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"odds: warning: {warning}", file=sys.stderr)
+
+
+class _Last(argparse.Action):
+    """Stores a value. Left to itself, argparse lets a second replace the first in silence."""
 
     def __call__(self, parser: Any, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
         seen = vars(args).setdefault("flags_seen", set())
         if self.dest in seen:
-            raise InputError(f"{flag} is given twice. Give it once.")
+            warn(
+                [f"{flag} is given more than once. The later value, {str(value).strip()}, is used."]
+            )
         seen.add(self.dest)
         setattr(args, self.dest, value)
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.register("action", None, _Once)
-        self._negative_number_matcher = re.compile(r"-\d")  # or -1,000 is taken for a flag
-
     def error(self, message: str) -> NoReturn:
         if message.startswith(("unrecognized arguments", "argument -p")):
             message += ". Set a parameter as in `-p dice 6` or `-p sequence 6,5,4`"
@@ -53,7 +57,7 @@ def settings(args: argparse.Namespace) -> dict[str, str]:
     keys = [column_key(key) for key, _ in args.set]
     if repeated := [key for key in keys if keys.count(key) > 1]:
         raise InputError(f"-p {repeated[0]} is given twice. Give it once, with all of its value.")
-    return dict(args.set)
+    return {key: re.sub(r"^ (?=-\d)", "", value) for key, value in args.set}
 
 
 def add_flags(add: Callable[..., object]) -> None:
@@ -71,17 +75,9 @@ def add_flags(add: Callable[..., object]) -> None:
     add("--exact", action="store_true", help="solve a game of three exactly, which takes a while")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"odds {version('tabletop-odds')}")
-        parser.exit()
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = Parser(prog="odds", description="Rerun the Tabletop Odds notebooks.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"odds {version('tabletop-odds')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     pair: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "dest": "set"}
     pair["metavar"] = ("KEY", "VALUE")
@@ -92,13 +88,13 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, purpose: str) -> Any:
         sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         sub.set_defaults(command=name)
-        return sub.add_argument
+        return partial(sub.add_argument, action=_Last)
 
     add = command("list", "list the notebooks, or one notebook's parameters")
     add("name", nargs="?", metavar="NAME")
 
     add = command("run", "run notebooks and write their reports")
-    add("names", nargs="*", metavar="NAME", help="a name or the path of a copy (default: all)")
+    add("names", nargs="*", metavar="NAME", help="a name or a notebook's path (default: all)")
     add("-p", help="set a parameter; one -p for each", **pair)
     add("-f", help="read parameters from a file", **file)
     add("--out", help="where to write (default: runs)", **out)
@@ -136,8 +132,10 @@ def main(argv: list[str] | None = None) -> int:
         stop: signal.signal(stop, signal.default_int_handler)
         for stop in (signal.SIGINT, signal.SIGTERM)
     }
+    words = (sys.argv[1:] if argv is None else argv) or ["--help"]
     try:
-        args = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
+        # Without a space before it, argparse takes -1,000 for a flag.
+        args = _parser().parse_args([re.sub(r"^(?=-\d)", " ", word) for word in words])
         return resolve_name(_COMMANDS[args.command])(args)
     except (InputError, RunError, OSError) as error:
         print(f"odds: {error}", file=sys.stderr)

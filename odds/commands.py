@@ -1,25 +1,24 @@
 """What `odds list`, `run`, `copy` and `sweep` do."""
 
 import json
-import os
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, RunError, quoted
+from analysis.core.errors import InputError, RunError, first_few, quoted
 from analysis.core.values import column_key
 from analysis.report.settings_cell import unknown_parameter
 from odds import catalog, outputs
 from odds.catalog import Notebook
-from odds.cli import settings
+from odds.cli import settings, warn
 from odds.execute import NotebookFailed, local_workers
 from odds.jobs import Job
-from odds.saving import write_file
+from odds.saving import check_run_folder, write_file
 from odds.sweep import sweep
 from odds.sweep_table import read_rows
 
@@ -37,18 +36,18 @@ def load(name: str) -> Notebook:
     """A notebook whose parameters cell has been found sound."""
     notebook = catalog.load(name)
     with blaming(notebook):
-        _ = notebook.parameters
+        _ = notebook.parameters, notebook.run_with
     return notebook
 
 
 def _from_files(paths: list[Path]) -> list[tuple[str, Any]]:
-    """Every -f file counts, and none may overrule another."""
+    """Every -f file counts, and a later one overrules an earlier."""
     pairs: list[tuple[str, Any]] = []
     set_in: dict[str, Path] = {}
     for path in paths:
         for key, value in catalog.read_parameter_file(path).items():
             if first := set_in.get(column_key(key)):
-                raise InputError(f"Both {first} and {path} set {key}. Keep it in one of them.")
+                warn([f"Both {first} and {path} set {key}. The value in {path} is used."])
             set_in[column_key(key)] = path
             pairs.append((key, value))
     return pairs
@@ -73,20 +72,12 @@ def _unknown(key: str, notebooks: list[Notebook]) -> InputError:
 
 def surprises(notebook: Notebook, overruled: Collection[str] = ()) -> list[str]:
     """Whatever was saved in the notebook that might surprise someone who runs it."""
-    own = [
-        f"{name} = {quoted(value)}"
-        for name, value in notebook.own_defaults().items()
-        if name not in overruled
-    ]
-    if not own:
-        return list(notebook.notices)
-    return [f"{notebook.name}.ipynb runs with defaults of its own: {', '.join(own)}."]
-
-
-def check_folder(folder: Path) -> None:
-    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"--out: {nearest} is not a folder that can be written to.")
+    own = {k: v for k, v in notebook.own_defaults().items() if k not in notebook.run_with}
+    found = list(notebook.notices)
+    for whence, saved in ("defaults of its own", own), ("its last run's values", notebook.run_with):
+        if lines := [f"{k} = {quoted(v)}" for k, v in saved.items() if k not in overruled]:
+            found.append(f"{notebook.name}.ipynb runs with {whence}: {', '.join(lines)}.")
+    return found
 
 
 def list_notebooks(args: Namespace) -> int:
@@ -98,8 +89,7 @@ def list_notebooks(args: Namespace) -> int:
     warn(notebook.notices)
     print(notebook.title, end="\n\n")
     for name, parameter in notebook.parameters.items():
-        if parameter is not catalog.RETIRED:
-            print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
+        print(f"{name:<18}{json.dumps(parameter.default, default=str):<11} {parameter.meaning}")
     if not notebook.parameters:
         print("It has no parameters.")
     return 0
@@ -114,11 +104,11 @@ def run(args: Namespace) -> int:
         notices += surprises(notebook, given)
         try:
             with blaming(notebook):
-                jobs.append(Job.of(notebook, notebook.resolve(given)))
+                jobs.append(Job.of(notebook, notebook.resolve(notebook.run_with | given)))
         except InputError:
             warn(notices)  # a saved value may be the cause
             raise
-        check_folder(args.out / notebook.name)
+        check_run_folder(args.out / notebook.name)
     warn(notices)
     with local_workers(1) as pool:
         for job in jobs:
@@ -166,11 +156,10 @@ def run_sweep(args: Namespace) -> int:
         )
     notebook = load(args.name)
     (shared,) = given_values(args, [notebook])
-    rows = read_rows(notebook, args.table, shared)
-    check_folder(args.out)
+    rows = read_rows(notebook, args.table, notebook.run_with | shared)
     if (args.out / "results.csv").resolve() == args.table.resolve():
         raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
-    own = notebook.own_defaults()
+    own = notebook.own_defaults() | notebook.run_with
     overruled = [name for name in own if all(row.values[name] != own[name] for row in rows)]
     warn(surprises(notebook, overruled))
 
@@ -189,11 +178,4 @@ def run_sweep(args: Namespace) -> int:
 
 
 def _rows(lines: list[int]) -> str:
-    shown = ", ".join(map(str, lines[:10]))
-    more = f" and {len(lines) - 10:,} more" if len(lines) > 10 else ""
-    return f"row {shown}" if len(lines) == 1 else f"rows {shown}{more}"
-
-
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        print(f"odds: warning: {warning}", file=sys.stderr)
+    return f"row {lines[0]}" if len(lines) == 1 else f"rows {first_few(lines, 10)}"

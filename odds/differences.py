@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from analysis.core.errors import InputError
-from analysis.core.estimate import MOST_SURPRISE
+from analysis.core.errors import InputError, first_few
+from analysis.core.estimate import MOST_SURPRISE, surprise
 from analysis.core.files import read_document
 from analysis.report.result_words import is_chance, reading
 from analysis.report.words import count, listing
@@ -41,8 +41,7 @@ class Differences:
 
 
 def _first_lines(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LINES
-    return [*lines[:_MOST_LINES], f"… and {more:,} more"] if more > 0 else lines
+    return first_few(lines, _MOST_LINES, "\n").splitlines()
 
 
 def compare_parameters(one: SavedRun, other: SavedRun, found: Differences) -> None:
@@ -224,12 +223,11 @@ def _within_chance(one: Value, other: Value) -> bool:
         return False
     # Two shares. The likelihood ratio stays fair to a rare event, where a normal curve would not.
     pooled = (one.value * one.trials + other.value * other.trials) / (one.trials + other.trials)
-    return _surprise(one, pooled) + _surprise(other, pooled) <= MOST_SURPRISE
-
-
-def _surprise(share: Value, chance: float) -> float:
-    outcomes = (share.value, chance), (1 - share.value, 1 - chance)
-    return share.trials * sum(seen * math.log(seen / due) for seen, due in outcomes if seen > 0)
+    unlikely = sum(
+        side.trials * (surprise(side.value, pooled) + surprise(1 - side.value, 1 - pooled))
+        for side in (one, other)
+    )
+    return unlikely <= MOST_SURPRISE
 
 
 def _told_apart(name: str, first: Any, second: Any) -> str:

@@ -1,6 +1,7 @@
 """Executing one notebook with papermill, in memory, so that a failure writes nothing."""
 
 import logging
+import math
 import os
 import re
 import signal
@@ -18,23 +19,28 @@ import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
-from papermill.translators import translate_parameters
 from tqdm import tqdm
 
 from analysis.core.errors import InputError, RunError
 from analysis.report.checks import Disagreement
 from analysis.report.notebook import METADATA_KEY
+from analysis.report.settings_cell import INJECTED
 from odds.catalog import Notebook
+from odds.published import tags
 
 _LAUNCH = """
-import atexit, gc, sys
+import atexit, gc
 import analysis  # before IPython puts the working folder, with any analysis.py of its own, first
-sys.modules["debugpy"] = None  # slow to import, and nobody is there to debug
 gc.set_threshold(50_000)  # imports make many objects and little garbage
 atexit.register(gc.freeze)  # nor is there any need to search for it on the way out
 from ipykernel.kernelapp import launch_new_instance
 launch_new_instance()
 """
+# Run before the first cell, since a notebook need import nothing of ours.
+WATCH_FIGURES = "__import__('pkgutil').resolve_name('analysis.report.picture:watch_figures')()"
+ADDRESS = r" at 0x[0-9a-fA-F]+(?=>)"  # as in <Line2D at 0x7f3a>, which differs from run to run
+_NO_DEBUGGER = {"PYDEVD_DISABLE_FILE_VALIDATION": "1"}  # or it warns about breakpoints
+CGROUP = Path("/sys/fs/cgroup")
 _KERNELS: weakref.WeakSet[AsyncKernelManager] = weakref.WeakSet()
 
 
@@ -64,9 +70,10 @@ def _manager(scratch: str, env: Mapping[str, str]) -> type[AsyncKernelManager]:
                 "{connection_file}",
                 "--log-level=CRITICAL",  # an ordinary shutdown can log an error
                 "--HistoryManager.enabled=False",
+                f"--IPKernelApp.exec_lines={WATCH_FIGURES}",
             ]
             argv = [sys.executable, "-P", "-c", _LAUNCH, *options]
-            return KernelSpec(argv=argv, language="python", env=dict(env))
+            return KernelSpec(argv=argv, language="python", env={**env, **_NO_DEBUGGER})
 
     return ThisInterpreter
 
@@ -90,9 +97,8 @@ def execute(
     with tempfile.TemporaryDirectory(prefix="odds-") as scratch, closing(BarRelay()) as relay:
         try:
             executed = papermill.execute_notebook(
-                nbformat.from_dict(notebook.document),
+                _with_values(notebook, values),
                 None,
-                parameters=values,
                 kernel_name="python3",
                 language="python",
                 progress_bar=progress and {"desc": notebook.name, "leave": False},
@@ -115,6 +121,22 @@ def execute(
             return _repeatable(executed, parameters)
     partial = notebook_file(_repeatable(started[0], parameters)) if started else b""
     raise NotebookFailed(f"{notebook.name} {fault}", partial)
+
+
+def _with_values(notebook: Notebook, values: Mapping[str, Any]) -> nbformat.NotebookNode:
+    """With the cell that papermill would add, but that it turns a tuple or a set into text."""
+    document = nbformat.from_dict(notebook.document)
+    if values:
+        at = next((at for at, c in enumerate(document.cells, 1) if "parameters" in tags(c)), 0)
+        marks = {"id": "injected-parameters", "metadata": {"tags": ["injected-parameters"]}}
+        document.cells.insert(
+            at, nbformat.v4.new_code_cell(_injected(values), **nbformat.from_dict(marks))
+        )
+    return document
+
+
+def _injected(values: Mapping[str, Any]) -> str:
+    return INJECTED + "".join(f"{name} = {value!r}\n" for name, value in values.items())
 
 
 def notebook_file(executed: nbformat.NotebookNode) -> bytes:
@@ -155,22 +177,37 @@ def _repeatable(
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
         METADATA_KEY: executed.metadata[METADATA_KEY],
     }
-    for cell in executed.cells:
-        tags = cell.metadata.get("tags")
-        cell.metadata = {"tags": tags} if tags else {}
-        if tags and "hide-input" in tags:  # the tag folds a cell on a page, and this in JupyterLab
+    lesson = [at for at, cell in enumerate(executed.cells) if "solution" not in tags(cell)]
+    for at, cell in enumerate(executed.cells):
+        marks = tags(cell)
+        cell.metadata = {"tags": marks} if marks else {}
+        if "hide-input" in marks:  # the tag folds a cell on a page, and this in JupyterLab
             cell.metadata["jupyter"] = {"source_hidden": True}
-        if tags and "solution" in tags:
+        if "solution" in marks and at < max(lesson, default=0):  # not in a last section
             cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
-        if tags and "injected-parameters" in tags:
-            cell.id = "injected-parameters"
-            cell.source = translate_parameters("python3", "python", dict(parameters))
+        if "injected-parameters" in marks:
+            cell.source = _injected(parameters)
         if cell.cell_type == "code":
             for output in cell.outputs:
                 if output.get("name") == "stderr":
                     output.text = without_bars(output.text)
+                if shown := output.get("data", {}).get("text/plain"):
+                    output.data["text/plain"] = re.sub(ADDRESS, "", shown)
             cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
     return executed
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, within any quota that its container has."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for files in ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]:
+        with suppress(OSError, ValueError):  # no such file, or a quota of "max"
+            quota, period = map(int, " ".join((CGROUP / f).read_text() for f in files).split())
+            if quota > 0:
+                return min(cores, math.ceil(quota / period))
+    return cores
 
 
 @contextmanager

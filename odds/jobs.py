@@ -15,6 +15,7 @@ from odds import outputs
 from odds.catalog import Notebook
 from odds.execute import execute
 from odds.provenance import Input, code_digest, digest, read_inputs, versions
+from odds.saving import write_file
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Job:
     @classmethod
     def of(cls, notebook: Notebook, values: Mapping[str, Any]) -> "Job":
         inputs = read_inputs(notebook.model.files, values)
-        warnings = list(getattr(notebook.checked(values), "warnings", []))
+        warnings = [*getattr(notebook.checked(values), "warnings", []), *notebook.unread]
         return cls(notebook, dict(values), inputs, warnings, code_digest())
 
     @property
@@ -54,7 +55,7 @@ class Job:
         self, folder: Path | None, env: Mapping[str, str] | None = None, *, progress: bool = False
     ) -> nbformat.NotebookNode:
         """Run on the job's own copies of its files, in `folder` or else alone with those copies."""
-        defaults = self.notebook.parameters
+        defaults = self.notebook.accepted
         changed = {k: v for k, v in self.portable_values.items() if v != defaults[k].default}
         # A user's own cells may open a file themselves, so a copy gets the path as it was given.
         paths = {
@@ -62,7 +63,7 @@ class Job:
         }
         with tempfile.TemporaryDirectory(prefix="odds-inputs-") as copies:
             for file in self.inputs.values():
-                Path(copies, file.name).write_bytes(file.content)
+                write_file(Path(copies, file.name), file.content)
             env = {**(env or {}), "ODDS_INPUTS": copies}
             folder = folder or Path(copies)
             return execute(self.notebook, changed, paths, folder=folder, env=env, progress=progress)

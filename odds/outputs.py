@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from pydantic_core import to_jsonable_python
 
 from analysis.report.notebook import METADATA_KEY
 from odds.execute import notebook_file
+from odds.pages.page import page
 from odds.provenance import INPUTS, digest
 from odds.saving import write_folder
 
@@ -20,20 +22,25 @@ RESULTS_FORMAT = 1
 def _stored(executed: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     for cell in executed["cells"]:
         for output in cell.get("outputs", []):
-            if stored := output.get("metadata", {}).get(METADATA_KEY):
-                yield stored, output["data"]
+            yield output.get("metadata", {}).get(METADATA_KEY, {}), output.get("data", {})
 
 
 def figure_files(executed: Mapping[str, Any]) -> dict[str, bytes]:
+    """Every picture and attached file. Pictures with no name are figure, figure_2 and so on."""
     files: dict[str, bytes] = {}
+    unnamed = 0
     for stored, data in _stored(executed):
         if name := stored.get("file"):
             files[Path(name).name] = base64.b64decode(stored["base64"])
-        if name := stored.get("figure"):
+        if "image/png" in data:
+            name = Path(stored.get("figure", "figure")).name
+            if name == "figure" and (unnamed := unnamed + 1) > 1:
+                name = f"figure_{unnamed}"
             while f"{name}.png" in files:  # an edited copy may draw one figure twice
                 name += "_again"
-            files[f"{name}.png"] = base64.b64decode(data["image/png"])
-            files[f"{name}.csv"] = stored["csv"].encode()
+            files[f"{name}.png"] = base64.b64decode("".join(data["image/png"]))
+            if stored.get("csv"):
+                files[f"{name}.csv"] = stored["csv"].encode()
             if "pdf" in stored:
                 files[f"{name}.pdf"] = base64.b64decode(stored["pdf"])
     return files
@@ -67,13 +74,12 @@ def warnings(executed: Mapping[str, Any]) -> list[str]:
 
 
 def json_file(content: Mapping[str, Any]) -> bytes:
-    return (json.dumps(content, indent=2, ensure_ascii=False, default=str) + "\n").encode()
+    text = json.dumps(content, indent=2, ensure_ascii=False, default=to_jsonable_python)
+    return f"{text}\n".encode()
 
 
 def typeset_ahead(document: Mapping[str, Any]) -> None:
     """Draw a page of the prose alone while the kernel works, so that its formulas are cached."""
-    from odds.pages.page import page
-
     prose = [cell for cell in document["cells"] if cell["cell_type"] == "markdown"]
     page({**document, "cells": prose}, "", {})
 
@@ -81,8 +87,6 @@ def typeset_ahead(document: Mapping[str, Any]) -> None:
 def report_files(
     name: str, parameters: Mapping[str, Any], executed: nbformat.NotebookNode
 ) -> dict[str, bytes]:
-    from odds.pages.page import page  # slow to import, and `make` draws no pages
-
     return figure_files(executed) | {
         f"{name}.ipynb": notebook_file(executed),
         f"{name}.html": page(executed, name, parameters).encode(),

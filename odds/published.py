@@ -29,9 +29,9 @@ def _digest(document: Document) -> str:
     return hashlib.sha256(json.dumps(written).encode()).hexdigest()[:16]
 
 
-def stamp(document: Document) -> None:
+def stamp(document: Document, name: str) -> None:
     published = {"settings": settings(document), "digest": _digest(document)}
-    document["metadata"][METADATA_KEY]["published"] = published
+    document["metadata"][METADATA_KEY] |= {"notebook": name, "published": published}
 
 
 def _stamped(document: Document) -> dict[str, str]:

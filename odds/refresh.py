@@ -4,7 +4,6 @@ With no names it runs them all, and stops at one that was saved with trial value
 notebook, as `make defaults` does, makes its saved values the defaults.
 """
 
-import os
 import sys
 
 from tqdm import tqdm
@@ -12,7 +11,7 @@ from tqdm import tqdm
 from analysis.core.errors import InputError, RunError
 from analysis.core.files import BUNDLED
 from odds import catalog, outputs, published
-from odds.execute import execute, local_workers, notebook_file
+from odds.execute import execute, local_workers, notebook_file, usable_cores
 from odds.saving import write_file, write_folder
 
 
@@ -28,15 +27,19 @@ def _as_saved(name: str, *, new_defaults: bool) -> catalog.Notebook:
         )
     if published.has_other_edits(notebook.document):
         print(f"notebooks/{name}.ipynb has been edited; later runs will use it.", file=sys.stderr)
-    published.stamp(notebook.document)
+    published.stamp(notebook.document, name)
     return notebook
 
 
 def refresh(names: list[str]) -> None:
     """Nothing is written unless every notebook succeeds."""
     notebooks = [_as_saved(name, new_defaults=bool(names)) for name in names or catalog.entries()]
+    for path in [] if names else sorted(BUNDLED.glob("notebooks/*.ipynb")):
+        if path.stem not in catalog.entries():
+            why = "it is a copy of another, is damaged, or has no cell tagged `parameters`"
+            print(f"notebooks/{path.name} is left out: {why}.", file=sys.stderr)
     values = [notebook.resolve({}) for notebook in notebooks]
-    with local_workers(min(2, os.cpu_count() or 1)) as pool:
+    with local_workers(min(2, usable_cores())) as pool:
         runs = pool.map(lambda notebook: execute(notebook, {}), notebooks)
         executed = list(tqdm(runs, desc="Notebooks", total=len(notebooks), unit="notebook"))
     for notebook, parameters, run in zip(notebooks, values, executed, strict=True):
@@ -52,7 +55,7 @@ def refresh(names: list[str]) -> None:
 if __name__ == "__main__":
     try:
         refresh(sys.argv[1:])
-    except (InputError, RunError) as error:
+    except (InputError, RunError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted.")

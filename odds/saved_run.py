@@ -13,6 +13,7 @@ from analysis.report.result_words import label
 from odds import catalog
 from odds.outputs import RESULTS_FORMAT
 from odds.provenance import INPUTS
+from odds.saving import recover
 
 
 class InputRecord(BaseModel):
@@ -64,7 +65,8 @@ class SavedRun(BaseModel):
 def read_run(path: Path) -> SavedRun:
     """The run in a folder, given that folder or any file in it."""
     path = path.expanduser()
-    folder = path.parent if path.is_file() else path
+    folder = path.parent if path.is_file() or path.name == "results.json" else path
+    recover(folder)
     file = folder / "results.json"
     if not file.is_file():
         within = sorted([*folder.glob("*/results.json"), *folder.glob("rows/*/results.json")])

@@ -5,7 +5,6 @@ So a sweep keeps no other record of what is done: whatever is missing gets run.
 """
 
 import json
-import os
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
@@ -18,11 +17,12 @@ from tqdm import tqdm
 from analysis.report.picture import to_csv
 from odds.catalog import Notebook
 from odds.cluster import Watch, cluster
-from odds.execute import NotebookFailed, local_workers
+from odds.execute import NotebookFailed, local_workers, usable_cores
 from odds.jobs import Job, run_row
 from odds.outputs import save_failure, save_report
 from odds.pages.comparison import Compared, comparison
-from odds.saving import write_file
+from odds.parameters import as_typed
+from odds.saving import check_run_folder, check_writable, write_file
 from odds.sweep_table import SweepRow
 
 
@@ -40,10 +40,13 @@ def sweep(
     jobs = [Job.of(notebook, row.values) for row in rows]
     jobs = [replace(job, values=job.portable_values) for job in jobs]
     missing = {job.key: job for job in jobs if not _summary(out, job)}
+    check_writable(out)
+    for job in missing.values():
+        check_run_folder(out / _report(job).parent)
     errors = _run(list(missing.values()), out, workers, scheduler) if missing else {}
     compared = [_compared(row, job, out, errors) for row, job in zip(rows, jobs, strict=True)]
     write_file(out / "results.csv", _table(rows, compared).encode())
-    meanings = {name: parameter.meaning for name, parameter in notebook.parameters.items()}
+    meanings = {name: parameter.meaning for name, parameter in notebook.accepted.items()}
     page, picture = comparison(notebook.title, meanings, compared, notebook.model.labels)
     write_file(out / "results.png", picture)
     write_file(out / "results.html", page.encode())
@@ -83,9 +86,7 @@ def _local(workers: int) -> Iterator[tuple[Executor, Watch]]:
 
 def _run(jobs: list[Job], out: Path, workers: int | None, scheduler: str | None) -> dict[str, str]:
     """Run and save the jobs. Returns what went wrong, by key."""
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    cores = usable_cores()
     workers = min(workers or cores, len(jobs))
     threads = 1 if scheduler else max(1, cores // workers)
     errors, lost = {}, ""
@@ -166,6 +167,6 @@ def _table(rows: list[SweepRow], compared: list[Compared]) -> str:
 
 def _cell(value: Any) -> Any:
     """A parameter as a table would give it back."""
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False) if value else None
-    return str(value).lower() if isinstance(value, bool) else value
+    if isinstance(value, bool | list | tuple | set | dict):
+        return as_typed(value) if value or value is False else None
+    return value

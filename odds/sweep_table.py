@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, closest, quoted
+from analysis.core.errors import InputError, closest, first_few, quoted
+from analysis.core.files import BUNDLED
 from analysis.core.values import column_key
 from analysis.report.settings_cell import unknown_parameter
 from odds.catalog import Notebook
@@ -14,7 +15,6 @@ from studies.spreadsheets import Table, read_table
 MAX_SWEEP_ROWS = 2_000
 # These, and their plurals, are carried over to the results as they are.
 NOTE_COLUMNS = ("label", "name", "note", "comment", "remark", "description")
-_ERRORS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,11 @@ def read_rows(
 
     def fit(keys: list[str]) -> int:
         exact = sum(notebook.named(key) is not None for key in keys)
-        return 10 * exact + sum(closest(key, notebook.parameters, 0.7) is not None for key in keys)
+        return 10 * exact + sum(closest(key, notebook.accepted, 0.7) is not None for key in keys)
 
-    table = read_table(path, fit)
+    example = BUNDLED / "data" / "sweeps" / f"{path.stem}.csv"
+    is_example = path in (Path(example.stem), example.relative_to(BUNDLED)) and example.is_file()
+    table = read_table(example if is_example and not path.is_file() else path, fit)
     if table is None:
         known = ", ".join(notebook.parameters) or "it has none"
         raise InputError(f"{path.name}: no row names a parameter of {notebook.name} ({known}).")
@@ -54,8 +56,7 @@ def read_rows(
         except InputError as error:
             errors.append(f"{path.name}, row {line}, {error}")
     if errors:
-        more = len(errors) - _ERRORS_SHOWN
-        raise InputError("\n".join(errors[:_ERRORS_SHOWN] + [f"… and {more} more."] * (more > 0)))
+        raise InputError(first_few(errors, 10, "\n"))
     return rows
 
 
@@ -63,7 +64,7 @@ def _columns(notebook: Notebook, table: Table, path: Path) -> list[str]:
     columns: list[str] = []
     for heading in table.header:
         name = notebook.named(heading) or column_key(heading)
-        if name and name not in notebook.parameters and name.rstrip("s") not in NOTE_COLUMNS:
+        if name and name not in notebook.accepted and name.rstrip("s") not in NOTE_COLUMNS:
             raise InputError(
                 f"{path.name}: column {unknown_parameter(heading, notebook.parameters)} "
                 "For text of your own, head the column 'note'."
@@ -88,8 +89,8 @@ def _row(
             raise InputError(
                 f"column {at}: {quoted(cell)} has no heading. Quote values with commas."
             )
-        if cell != "" and name in notebook.parameters:
-            numeric = notebook.parameters[name].kind in ("int", "float")
+        if cell != "" and name in notebook.accepted:
+            numeric = notebook.is_number(name)
             try:
                 given[name] = table.number(cell) if numeric else cell
             except InputError as error:

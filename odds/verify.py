@@ -13,7 +13,7 @@ from odds.commands import blaming
 from odds.differences import Differences
 from odds.execute import local_workers
 from odds.jobs import Job
-from odds.provenance import INPUTS, digest
+from odds.provenance import INPUTS, digest, versions
 from odds.saved_run import SavedRun, read_run
 
 
@@ -34,15 +34,31 @@ def check(args: Namespace) -> int:
         with local_workers(1) as pool:
             executed = pool.submit(job.execute, saved.folder.resolve(), progress=True).result()
     except (InputError, RunError) as error:
-        raise RunError(f"{saved.folder} no longer runs. {error}") from None
+        why = " ".join([*_other_reader(saved, notebook), str(error)])
+        raise RunError(f"{saved.folder} no longer runs. {why}") from None
 
     rerun = SavedRun(folder=Path("the rerun"), **job.summary(executed))
     differences.compare_results(saved, rerun, found, same_code=True)
+    if found:
+        found.notes += _other_reader(saved, notebook)
+        found.notes += [f"The rerun warns: {warning}" for warning in job.warnings]
     differences.compare_versions(saved, rerun, found)
     checked = count(len(saved.results), "result")
     verdict = "does not agree with a rerun" if found else f"agrees with a rerun ({checked})"
     print(f"{found}{saved.folder} {verdict}.")
     return 1 if found else 0
+
+
+def _other_reader(saved: SavedRun, notebook: Notebook) -> list[str]:
+    """A file that nobody has touched may still be read otherwise by another version."""
+    has_files = any(saved.parameters.get(parameter) for parameter in notebook.model.files)
+    if not has_files or saved.versions.get("code") == versions()["code"]:
+        return []
+    state = "may well be as they were" if saved.is_early else "are unchanged"
+    return [
+        f"Its input files {state}, but another version of tabletop-odds made the run, "
+        "and this one may read them differently."
+    ]
 
 
 def _spoilt_inputs(saved: SavedRun) -> list[str]:
@@ -72,7 +88,7 @@ def _input_files(saved: SavedRun, notebook: Notebook, notes: list[str]) -> dict[
             notes.append(f"{parameter}: the bundled {given} was used as it is today.")
         elif given:
             path = _unrecorded_file(saved, parameter, Path(given).expanduser())
-            notes.append(f"{parameter}: {path} was used, and may have changed since the run.")
+            notes.append(f"{parameter}: {path} was used as it is today.")
             values[parameter] = str(path.resolve())
     return values
 

@@ -14,7 +14,7 @@ from IPython.display import display
 from analysis.core.estimate import Z_95, Estimate, Sample
 from analysis.core.values import Checked
 from analysis.report.result_words import label, reading
-from analysis.report.settings_cell import INJECTED, assignments, names_set
+from analysis.report.settings_cell import INJECTED, assignments, names_set, unread
 from analysis.report.words import plain
 
 __all__ = ["INJECTED", "METADATA_KEY", "assignments", "check_parameters", "record"]
@@ -23,7 +23,18 @@ METADATA_KEY = "tabletop_odds"
 
 Parameters = TypeVar("Parameters", bound=Checked)
 
-_labels: dict[str, str] = {}  # of the notebook that this kernel runs
+# What `check_parameters` learns for `record`, of the notebook that this kernel runs.
+_labels: dict[str, str] = {}
+_own_names: list[str] = []
+
+
+def _namespace() -> dict[str, Any]:
+    return shell.user_ns if (shell := get_ipython()) else {}
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        display({"text/markdown": f"**Note:** {plain(warning)}"}, raw=True)
 
 
 def check_parameters(model: type[Parameters]) -> Parameters:
@@ -31,15 +42,23 @@ def check_parameters(model: type[Parameters]) -> Parameters:
 
     papermill only warns about a misspelt name, so this reads the cells that set the parameters.
     """
-    shell = get_ipython()
-    if shell is None:
+    if not (namespace := _namespace()):
         raise RuntimeError("check_parameters reads a notebook's cells, so it needs a kernel.")
-    namespace = shell.user_ns
-    names = names_set(namespace.get("In", [])[:-1], model) or model.model_fields
+    declared, injected = names_set(namespace.get("In", [])[:-1], model)
+    names = (declared | injected) & set(model.model_fields) or model.model_fields
     checked = model(**{name: namespace[name] for name in names if name in namespace})
     _labels.update(model.labels)
+    _own_names[:] = sorted(declared - set(names))
     if any(getattr(checked, name) is not None for name in model.retired):
-        display({"text/markdown": plain(" ".join(getattr(checked, "warnings", [])))}, raw=True)
+        _warn(getattr(checked, "warnings", []))
+    for name, read in checked:  # papermill hands over 10.000 as 10.0
+        if (
+            name in injected
+            and type(namespace[name]) is float
+            and type(read) is int
+            and 0 < read < 1000
+        ):
+            _warn([f"{name} is taken to be {read}. If you meant {read},000, write {read}000."])
     return checked
 
 
@@ -77,6 +96,7 @@ def record(**results: Any) -> None:
 
     An Estimate is saved as its share and a Sample as its mean, each with its precision.
     """
+    _warn(unread(_own_names, _namespace().get("In", [])))
     stored = {"results": _as_json(results)}
     if simulated := {name: how for name, value in results.items() if (how := _sampling(value))}:
         stored["simulated"] = simulated

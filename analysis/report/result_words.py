@@ -1,6 +1,6 @@
 """Results in words: what each recorded name stands for, and how its value reads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from analysis.report.words import count
@@ -51,23 +51,39 @@ def is_chance(name: str) -> bool:
     return name.startswith("p_") or name.endswith(("_share", "_shares"))
 
 
-def reading(name: str, value: Any, digits: int | None = None) -> str:
-    """A result, as `results.json` holds it, to four decimals or to so many significant digits."""
-    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        return count(len(value), "entry", "entries")
-    if isinstance(value, list):
-        return ", ".join(reading(name, item, digits) for item in value) or "none"
+def spell(value: Any, number: Callable[[Any], str] = str, nothing: str = "none") -> str:
+    """A result or setting in words. `number` writes its numbers, and `nothing` stands for None."""
+
+    def part(item: Any) -> str:
+        text = spell(item, number, nothing)
+        return (
+            f"({text})"
+            if item and isinstance(item, list | tuple | dict) and len(value) > 1
+            else text
+        )
+
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {reading(name, item, digits)}" for key, item in value.items())
-    if value is None:
-        return "never" if name == "bank_at" else "none"
+        return ", ".join(f"{key}: {part(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(part, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, str):
-        return value
-    if is_chance(name):
-        return f"{_rounded(100 * value, digits)}%"
-    return str(value) if isinstance(value, int) else _rounded(value, digits)
+    if isinstance(value, int | float):
+        return number(value)
+    return nothing if value is None else str(value)
+
+
+def reading(name: str, value: Any, digits: int | None = None) -> str:
+    """A result, as `results.json` holds it, to four decimals or to so many significant digits."""
+
+    def number(value: float) -> str:
+        if is_chance(name):
+            return f"{_rounded(100 * value, digits)}%"
+        return str(value) if isinstance(value, int) else _rounded(value, digits)
+
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return count(len(value), "entry", "entries")
+    return spell(value, number, "never" if name == "bank_at" else "none")
 
 
 def _rounded(value: float, digits: int | None) -> str:

@@ -6,6 +6,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 from analysis.core.errors import InputError, closest, quoted, suggest
 from analysis.core.values import Checked
@@ -15,6 +16,7 @@ INJECTED = "# Parameters\n"  # how papermill starts the cell that it adds
 Assignment = ast.Assign | ast.AnnAssign
 
 _THOUSANDS = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(,\d{3})+(?![\w.]|,\d)")
+_POINTED = re.compile(r"[1-9]\d{0,2}\.000")  # ten thousand as 10.000
 _MANY = re.compile("list|tuple|sequence", re.IGNORECASE)
 
 
@@ -28,6 +30,12 @@ def assignments(source: str) -> dict[str, Assignment]:
     return found
 
 
+def comment_after(source: str, node: Assignment) -> str:
+    """What a parameter means."""
+    last_line = source.split("\n")[(node.end_lineno or 1) - 1].encode()
+    return last_line[node.end_col_offset :].decode().strip(" #")
+
+
 def line_starts(source: str) -> set[str]:
     """The names that a cell seems to set, even if it is not valid Python."""
     return set(re.findall(r"(?m)^(\w+) *[:=]", source))
@@ -35,6 +43,13 @@ def line_starts(source: str) -> set[str]:
 
 def unknown_parameter(name: str, known: Iterable[str]) -> InputError:
     return InputError(f"{quoted(name)} is not a parameter. {suggest(name, known)}")
+
+
+def unread(names: Iterable[str], cells: Iterable[str]) -> list[str]:
+    """A warning for each of a reader's own parameters that the cells only ever set."""
+    words = set(re.findall(r"\w+", re.sub(r"(?m)^\w+ *(:|=(?!=))", "", "\n".join(cells))))
+    idle = [name for name in names if name not in words]
+    return [f"{name} is set, but no cell reads it, so it changes nothing." for name in idle]
 
 
 def read_cell(
@@ -88,19 +103,18 @@ def _check_sets_a_value(node: ast.stmt, source: str) -> None:
 
 
 def _check_thousands(name: str, node: Assignment, source: str, model: type[Checked]) -> None:
-    """Python takes 1,000 for the two numbers 1 and 0, which only a list can have meant."""
-    written = ast.get_source_segment(source, node.value or node) or ""
-    if not _THOUSANDS.fullmatch(written):
-        return
+    """Python takes 1,000 for the two numbers 1 and 0, and 10.000 for 10."""
+    kind = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else "list | float"
     if name in model.model_fields:
-        may_be_a_list = bool(_MANY.search(str(model.model_fields[name].annotation)))
-    elif isinstance(node, ast.AnnAssign):
-        may_be_a_list = bool(_MANY.search(ast.unparse(node.annotation)))
-    else:
-        may_be_a_list = True
-    if ",0" in written or not may_be_a_list:
+        kind = str(model.model_fields[name].annotation)
+    written = ast.get_source_segment(source, node.value or node) or ""
+    if _THOUSANDS.fullmatch(written) and (",0" in written or not _MANY.search(kind)):
         fix = f"Write `{name} = {written.replace(',', '')}`"
         raise _slip(f"Python reads {written} as several numbers", fix)
+    for part in ast.walk(node) if "int" in kind and "float" not in kind else ():
+        if _POINTED.fullmatch(number := ast.get_source_segment(source, part) or ""):
+            fix = f"For {name}, write {number[:-4]} or {number.replace('.', '')}"
+            raise _slip(f"Python reads {number} as {number[:-4]}", fix)
 
 
 def _check_names(declared: Collection[str], model: type[Checked], earlier: Collection[str]) -> None:
@@ -109,7 +123,8 @@ def _check_names(declared: Collection[str], model: type[Checked], earlier: Colle
     own = [name for name in declared if name not in fields]
     for name in own:
         if closest(name, fields, cutoff=0.75):
-            raise unknown_parameter(name, fields)
+            other = "If it is a parameter of your own, give it a name less like that one."
+            raise InputError(f"{unknown_parameter(name, fields)} {other}")
     absent = [name for name in fields if name not in declared]
     needed = [name for name in absent if fields[name].is_required()]
     lost = needed or [name for name in absent if name in earlier]
@@ -123,18 +138,26 @@ def _check_names(declared: Collection[str], model: type[Checked], earlier: Colle
         raise _slip(f"nothing sets {needed[0]}", f"Add a line `{needed[0]} = VALUE`")
 
 
-def names_set(history: Sequence[str], model: type[Checked]) -> set[str]:
-    """The parameters that a kernel's latest parameters cell, and any injected after it, have set.
+def _looks_injected(cell: str) -> bool:
+    return cell.startswith(INJECTED) and not re.search(r"(?m)^\w+ *:", cell)
+
+
+def _is_injected(before: str, cell: str, model: type[Checked]) -> bool:
+    """A reader's cell may start as papermill's does. It then sets all, and follows no such cell."""
+    needed = {name for name, field in model.model_fields.items() if field.is_required()}
+    follows = needed <= line_starts(before) and not _looks_injected(before)
+    return _looks_injected(cell) and (follows or not needed <= line_starts(cell))
+
+
+def names_set(history: Sequence[str], model: type[Checked]) -> tuple[set[str], set[str]]:
+    """The names that a kernel's latest parameters cell has set, and those injected after it.
 
     The kernel also remembers the values of lines that have since been spoilt or removed, so a name
     being defined proves nothing.
     """
     fields = set(model.model_fields)
-    typed = {
-        at: line_starts(source) & fields
-        for at, source in enumerate(history)
-        if not source.startswith(INJECTED)
-    }
+    added = [at for at, pair in enumerate(pairwise(history), 1) if _is_injected(*pair, model)]
+    typed = {at: line_starts(cell) & fields for at, cell in enumerate(history) if at not in added}
     most = max(map(len, typed.values()), default=0)
     versions = [at for at, names in typed.items() if names and 2 * len(names) >= most]
     latest, declared = 0, set()
@@ -142,8 +165,7 @@ def names_set(history: Sequence[str], model: type[Checked]) -> set[str]:
         latest = versions[-1]
         earlier = {name for at in versions for name in typed[at]}
         declared = set(read_cell(history[latest], model, earlier))
-    later = history[latest:]
-    injected = {name for cell in later if cell.startswith(INJECTED) for name in line_starts(cell)}
+    injected = {name for at in added if at > latest for name in line_starts(history[at])}
     for name in sorted(injected - fields - declared):
         raise unknown_parameter(name, model.model_fields)
-    return fields & (declared | injected)
+    return declared, injected

@@ -16,7 +16,7 @@ TRIAL = "min_bank: int = 1000"
 def bundled(tmp_path, monkeypatch):
     """zilch_turn in a clone of its own, as `make` left it and then saved with a trial value."""
     notebook = catalog.load(str(ROOT / "notebooks/zilch_turn.ipynb"))
-    published.stamp(notebook.document)
+    published.stamp(notebook.document, "zilch_turn")
     path = tmp_path / "clone/notebooks/zilch_turn.ipynb"
     path.parent.mkdir(parents=True)
     path.write_bytes(notebook.unexecuted)

@@ -5,7 +5,7 @@ import subprocess
 from importlib.metadata import version
 
 import pytest
-from harness import BIN, ROOT, edit, outputs, results, snapshot, tiny_notebook, wait_for
+from harness import BIN, ROOT, edit, outputs, prose, results, snapshot, tiny_notebook, wait_for
 
 from odds import catalog, execute
 
@@ -43,9 +43,6 @@ def test_list(odds):
         ("run zilch -f none.yaml", "cannot be read"),
         ("run zilch -p seed", "expected 2 arguments"),
         ("run zilch -p seed 1 -p Seed 2", "-p seed is given twice"),
-        ("run zilch --out a --out b", "--out is given twice"),
-        ("sweep zilch t.csv --workers 1 --workers=2", "--workers is given twice"),
-        ("sweep zilch t.csv --scheduler a --scheduler b", "--scheduler is given twice"),
         ("check runs/zilch", "runs/zilch is not a run"),
         ("diff runs/zilch", "required: RUN"),
         ("run zilch --rules retail", "`-p dice 6`"),
@@ -158,6 +155,8 @@ def test_an_interrupted_run_leaves_earlier_output_whole(odds, tmp_path, stop):
     ("name", "parameter", "expected"),
     [
         ("zilch", ["simulations", "1,000"], '"trials": 1000\n'),
+        ("zilch", ["simulations", "10.000"], "If you meant 10,000, write 10000"),
+        ("zilch", ["min_bank", "300"], "do not depend on min"),
         ("zilch", ["simulatons", "1000"], "Did you mean 'simulations'"),
         ("findings", ["seed", "1"], "'seed' is not a parameter"),
         ("ship_captain_crew", ["dice", "2.5"], "dice = 2.5 is not allowed"),
@@ -167,7 +166,7 @@ def test_plain_papermill(tmp_path, name, parameter, expected):
     command = [BIN / "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", "-p", *parameter]
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert (done.returncode == 0) == ("trials" in expected)
+    assert (done.returncode == 0) == any(word in expected for word in ("trials", "meant", "depend"))
     assert expected in (done.stderr if done.returncode else (tmp_path / "out.ipynb").read_text())
     assert [path.name for path in tmp_path.iterdir()] == ["out.ipynb"]
 
@@ -185,17 +184,34 @@ def test_version(odds, capsys):
     assert (stop.value.code, capsys.readouterr().out) == (0, f"odds {version('tabletop-odds')}\n")
 
 
-def test_every_parameter_file_counts_and_none_overrules_another(odds, saved):
+def test_every_parameter_file_counts_and_the_later_overrules_with_a_warning(odds, saved):
     saved("a.yaml", "deck: 12")
     saved("b.yaml", "hand: 13")
-    saved("c.yaml", "Deck: 60")
+    saved("c.yaml", "Deck: 10")
     assert "at most deck = 12" in odds("run", "draw_two", "-f", "a.yaml", "-f", "b.yaml")[2]
     assert "hand = 13" in odds("run", "draw_two", "-f", "b.yaml", "-f", "a.yaml")[2]
-    status, _, errors = odds("run", "draw_two", "-f", "a.yaml", "-f", "c.yaml")
-    assert (status, errors) == (
-        2,
-        "odds: Both a.yaml and c.yaml set Deck. Keep it in one of them.\n",
-    )
+    errors = odds("run", "draw_two", "-f", "a.yaml", "-f", "c.yaml")[2]
+    assert "warning: Both a.yaml and c.yaml set Deck" in errors and "at most deck = 10" in errors
+
+
+def test_a_repeated_flag_takes_the_later_value_with_a_warning(odds):
+    status, out, errors = odds("advise", "115233", "--turn", "100", "--turn", "200")
+    assert (status, out) == odds("advise", "115233", "--turn", "200")[:2]
+    assert "warning: --turn is given more than once. The later value, 200, is used." in errors
+
+
+def test_a_saved_runs_notebook_keeps_its_parameters_and_files(odds, saved, small_zilch, tmp_path):
+    small = small_zilch(tmp_path / "small.ipynb")
+    rules = saved("house.toml", "[score]\n1 = 30")
+    errors = odds("run", small, "-p", "rules", rules, "-p", "seed", 7, "-p", "target", 500)[2]
+    assert "do not depend on target" in errors  # no longer on the page, but still accepted
+    assert "do not depend on target" in prose(tmp_path / "runs/small/small.ipynb")
+    rules.write_text("[score]\n1 = 60")
+    status, _, errors = odds("run", "runs/small/small.ipynb", "-p", "seed", 8)
+    stored = json.loads((tmp_path / "runs/small/results.json").read_text())
+    assert (status, stored["results"]["one"]) == (0, 10)
+    assert [stored["parameters"][name] for name in ("seed", "target")] == [8, 500]
+    assert "last run's values: rules = 'runs/small/inputs/house.toml', target = 500." in errors
 
 
 def test_a_failed_check_gives_both_values_and_keeps_its_notebook_apart(odds, tmp_path):

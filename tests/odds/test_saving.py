@@ -1,8 +1,13 @@
+import errno
+import os
+import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
 import pytest
-from harness import snapshot
+from harness import snapshot, tiny_notebook
 
 from analysis.core.errors import RunError
 from odds import saving
@@ -20,7 +25,7 @@ def test_a_folder_is_replaced_but_the_users_files_stay(tmp_path):
 
 
 @pytest.mark.parametrize("after", [False, True])
-@pytest.mark.parametrize("step", range(6))
+@pytest.mark.parametrize("step", range(7))
 def test_an_interruption_at_any_step_puts_everything_back(tmp_path, monkeypatch, step, after):
     folder, rename = tmp_path / "run", Path.rename
     saving.write_folder(folder, {"a": b"1", "inputs/b": b"1", "old": b"1"}, ())
@@ -78,3 +83,66 @@ def test_a_users_folder_is_never_replaced_by_a_file(tmp_path):
         saving.write_folder(tmp_path / "run", {"a": b"1"}, ())
     saving.write_folder(tmp_path / "run", {}, ["a"])
     assert (tmp_path / "run/a/mine").read_text() == "keep"
+
+
+KILLED = """
+import itertools, os, signal, sys
+from pathlib import Path
+from odds import saving
+
+steps = itertools.count()
+def die(event, _):
+    if event in ("os.rename", "os.remove", "os.rmdir") and next(steps) == int(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(die)
+saving.write_folder(Path(sys.argv[1]), {"inputs/b": b"2", "new": b"2", "results.json": b"2"}, ["a"])
+"""
+
+
+@pytest.mark.slow
+def test_after_a_kill_at_any_step_the_next_command_finds_one_run_whole(odds, tmp_path):
+    earlier = {"a": b"1", "inputs/b": b"1", "results.json": b"1"}
+    later = {"inputs/b": b"2", "new": b"2", "results.json": b"2"}
+    seen, status = [], -signal.SIGKILL
+    while status == -signal.SIGKILL:
+        folder = tmp_path / str(len(seen)) / "run"
+        saving.write_folder(folder, earlier, ())
+        status = subprocess.call([sys.executable, "-c", KILLED, folder, str(len(seen))])
+        odds("diff", folder, folder)
+        found = snapshot(folder).items()
+        seen.append({path.relative_to(folder).as_posix(): content for path, content in found})
+        assert seen[-1] in (earlier, later)
+        assert not folder.with_name(".run.partial").exists()
+    assert (status, seen[2], seen[5]) == (0, earlier, later)
+
+
+@pytest.mark.parametrize("place", ["runs", "runs/tiny", "runs/tiny/inputs"])
+def test_a_read_only_folder_is_found_before_the_run(odds, tmp_path, monkeypatch, place):
+    (tmp_path / "runs/tiny/inputs").mkdir(parents=True)
+    monkeypatch.setattr(os, "access", lambda path, _: path != tmp_path / place)  # root may write
+    status, _, errors = odds("run", tiny_notebook(tmp_path / "tiny.ipynb", "1 / 0"))
+    assert (status, f"{place} is not a folder that can be written to" in errors) == (2, True)
+
+
+def test_a_full_disk_names_the_file_and_loses_nothing(tmp_path, monkeypatch):
+    def full(path, _):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    saving.write_folder(tmp_path / "run", {"a": b"1"}, ())
+    before = snapshot(tmp_path)
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(RunError, match=r"run.a cannot be written: No space"):
+        saving.write_folder(tmp_path / "run", {"a": b"2"}, ())
+    with pytest.raises(RunError, match=r"run.a cannot be written: No space"):
+        saving.write_file(tmp_path / "run/a", b"2")
+    assert snapshot(tmp_path) == before
+
+
+def test_nothing_is_saved_by_way_of_a_private_folder(tmp_path, monkeypatch):
+    """Under Windows, a file keeps the access list of the folder in which it was made."""
+    modes, mkdir = [], os.mkdir
+    monkeypatch.setattr(os, "mkdir", lambda path, mode: modes.append(mode) or mkdir(path, mode))
+    saving.write_folder(tmp_path / "run", {"inputs/a": b"1"}, ())
+    saving.write_file(tmp_path / "b", b"1")
+    assert set(modes) == {0o777}

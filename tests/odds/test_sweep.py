@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from harness import BIN, tiny_notebook, wait_for
 
-from odds import catalog
+from odds import catalog, execute
 
 
 def table(path):
@@ -80,3 +80,22 @@ def test_workers_share_the_cores_out(odds, saved, tmp_path, monkeypatch):
     )
     odds("sweep", "tiny.ipynb", saved("t.csv", "hand\n1\n2"), "--workers", "2")
     assert [row["threads"] for row in table(tmp_path / "runs/results.csv")] == ["4", "4"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 64),
+        ({"cpu.max": "max 100000\n"}, 64),
+        ({"cpu.max": "150000 100000\n"}, 2),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
+        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
+    ],
+)
+def test_workers_keep_to_a_containers_quota(tmp_path, saved, monkeypatch, files, cores):
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        saved(name, content)
+    monkeypatch.setattr(execute, "CGROUP", tmp_path)
+    monkeypatch.setattr(execute.os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert execute.usable_cores() == cores

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -86,3 +88,9 @@ def test_shared_parameters_take_the_place_of_the_defaults(saved):
     assert found == [("a", 9, 3), ("b", 8, 3)]
     with pytest.raises(InputError, match="row 2, parameter seed"):
         read_rows(DECKS, path, {"seed": "x"})
+
+
+@pytest.mark.parametrize("table", ["full_tables", "data/sweeps/full_tables.csv"])
+def test_an_example_table_is_found_from_any_folder(tmp_path, monkeypatch, table):
+    monkeypatch.chdir(tmp_path)
+    assert len(read_rows(catalog.load("zilch_table"), Path(table))) > 1

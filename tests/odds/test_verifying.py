@@ -91,6 +91,17 @@ def test_check_fails_if_a_kept_input_has_changed_or_gone(odds, moved):
     assert "is missing" in odds("check", "moved")[1]
 
 
+def test_check_does_not_blame_a_file_that_another_version_read_otherwise(odds, moved):
+    change(moved, lambda run: run["versions"].update(code="earlier"))
+    change(moved, lambda run: run["results"].update(one=5.0))
+    blameless = "input files are unchanged, but another version"
+    assert blameless in odds("check", "moved")[1]
+    (moved / "inputs/house.toml").write_bytes(b"once = 'read'")
+    digest = hashlib.sha256(b"once = 'read'").hexdigest()
+    change(moved, lambda run: run["inputs"]["rules"].update(sha256=digest))
+    assert blameless in odds("check", "moved")[2]
+
+
 def test_diff_shows_the_edit_to_a_rules_file(odds, made, moved):
     status, out, _ = odds("diff", "moved", made / "b/small")
     assert status == 1

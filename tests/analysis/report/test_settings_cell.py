@@ -4,11 +4,12 @@ import pytest
 from harness import ROOT, edit, tiny_notebook
 from IPython.core.interactiveshell import InteractiveShell
 
+from analysis.report import notebook
 from odds import catalog, execute
 
 IMPORTS = """
 from analysis.core.values import Simulated
-from analysis.report import check_parameters
+from analysis.report import check_parameters, record
 
 class Model(Simulated):
     deck: int
@@ -25,6 +26,8 @@ slips = pytest.mark.parametrize(
         (SIMULATIONS, "simulations: int = 2,500,000", "Write `simulations = 2500000`"),
         (SIMULATIONS, "simulations: int = 1,050", "Write `simulations: int = 1050`"),
         (SIMULATIONS, "simulations = 10 000", "is not valid Python"),
+        (SIMULATIONS, "simulations: int = 10.000", "write 10 or 10000"),
+        (SIMULATIONS, f"{SIMULATIONS}\nhands = 2", "of your own, give it a name less like"),
         (SIMULATIONS, "sims = 1000", "Rename `sims` to `simulations`"),
         (SIMULATIONS, "simulatons = 1000", "Did you mean 'simulations'"),
         (SIMULATIONS, "# simulations = 1000", "Add a line `simulations = VALUE`"),
@@ -76,6 +79,27 @@ def test_a_live_kernel_allows_what_a_reader_means(run):
     assert run(CELL.replace("200000", "10**3")).simulations == 1000
     assert run(CELL, "hand = 5").hand == 5
     assert run(CELL, "hand: int = 6").hand == 6
+
+
+@pytest.mark.parametrize("cell", [CELL, CELL.replace(": int", "")])
+def test_a_readers_cell_may_start_as_papermills_does(run, cell):
+    cell = f"# Parameters\n{cell}"
+    assert run(cell + "bonus = 3").hand == 11
+    assert "Write `simulations = 1000`" in str(run(cell.replace("200000", "1,000")))
+    assert run(cell, "# Parameters\nhand = 4\n").hand == 4
+    assert "Did you mean 'hand'" in str(run(cell, "# Parameters\nhnad = 4\n"))
+
+
+def test_a_line_that_no_cell_reads_is_named(run, monkeypatch, tmp_path):
+    shown, lines = [], "num_dice = 8\nbonus = 2\n"
+    monkeypatch.setattr(notebook, "display", lambda data, **_: shown.append(str(data)))
+    run(CELL + lines)
+    run("record(twice=2 * bonus)")
+    assert ["dice is set, but no cell reads it" in text for text in shown] == [True, False]
+    copy = tiny_notebook(tmp_path / "tiny.ipynb", "print(bonus)")
+    edit(copy, "seed: int", f"{lines}seed: int")
+    (warning,) = catalog.load(str(copy)).unread
+    assert warning.startswith("num_dice is set")
 
 
 def test_an_optional_parameter_never_keeps_the_value_of_a_line_that_has_gone(run):
