@@ -36,7 +36,7 @@ def _line(block: Tag) -> str:
 def _rows(table: Tag) -> Iterator[str]:
     """A line for each row, with each value after the headings above it."""
     levels = [
-        [cell.text for cell in row.select("th") for _ in range(int(str(cell.get("colspan", 1))))]
+        [cell.text for cell in row.select("th") for _ in range(int(str(cell.get("colspan", "1"))))]
         for row in table.select("thead tr")
     ]
     headings = [" ".join(filter(None, column)) for column in zip(*levels, strict=False)]

@@ -24,7 +24,7 @@ STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
 _PICTURES = {"image/png": "a.png", "image/jpeg": "a.jpg", "image/svg+xml": "a.svg"}
-_EXERCISE = re.compile(r"(?m)^(?:\*\*|#+ )(?:Exercise |Solution )?(\d+)(?:[.:]\D|\*|$)")
+_EXERCISE = re.compile(r"(?m)^(?:\*\*|#+ )(?:Exercise |Solution )?(\d+)(?:[.:]\D|$)")
 
 Json = Mapping[str, Any]
 Address = Callable[[str, bytes], str]

@@ -10,8 +10,9 @@ from html import escape
 from pathlib import PureWindowsPath
 from typing import Any
 
-from analysis.report.settings_cell import assignments
-from studies.html_table import Cell, html_table
+from analysis.report.result_words import spell
+from analysis.report.settings_cell import assignments, comment_after
+from studies.html_table import Cell, Row, html_table
 
 # From a root, a home or a drive, or with a file's ending. "Fire // Ice" is none of these.
 _PATH = re.compile(r"([/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]).+|.+\.[A-Za-z]\w{1,4}")
@@ -56,30 +57,16 @@ def read_settings(
 
 def _assigned(source: str) -> dict[str, tuple[Any, str]]:
     """Each name's value, and the comment after it."""
-    found = {}
-    for name, node in assignments(source).items():
-        last_line = source.split("\n")[(node.end_lineno or 1) - 1].encode()
-        comment = last_line[node.end_col_offset :].decode().strip(" #")
-        found[name] = ast.literal_eval(node.value) if node.value else None, comment
-    return found
+    return {
+        name: (ast.literal_eval(node.value or "None"), comment_after(source, node))
+        for name, node in assignments(source).items()
+    }
 
 
-def in_words(value: Any, *, nested: bool = False) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    if isinstance(value, int):
-        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+def in_words(value: Any) -> str:
     if value in _UNSET:
-        return "none" if nested else "not set"
-    if isinstance(value, Mapping):
-        text = ", ".join(f"{key}: {in_words(item, nested=True)}" for key, item in value.items())
-    elif isinstance(value, list | tuple):
-        text = ", ".join(in_words(item, nested=len(value) > 1) for item in value)
-    else:
-        return str(value)
-    return f"({text})" if nested else text
+        return "not set"
+    return spell(value, lambda number: f"{number:,}" if abs(number) >= 10_000 else f"{number:.12g}")
 
 
 def settings_table(settings: list[Setting]) -> str:
@@ -94,7 +81,7 @@ def settings_table(settings: list[Setting]) -> str:
 
 
 def _table(settings: list[Setting]) -> str:
-    rows: list[list[str | Cell]] = []
+    rows: list[Row] = []
     for one in settings:
         value = escape(one.file or in_words(one.value))
         marked = f"<strong>{value}</strong>" if one.changed else value

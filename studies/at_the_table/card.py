@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from studies.html_table import Cell, html_table
+from studies.html_table import Cell, Row, html_table
 
 Shade = Literal["", "blue", "orange"]
 
@@ -75,7 +75,7 @@ def _block(block: Block) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    rows = [[label, *map(_entry, entries)] for label, entries in grid.rows.items()]
+    rows: list[Row] = [[label, *map(_entry, entries)] for label, entries in grid.rows.items()]
     return html_table([grid.corner, *grid.columns], rows, grid.caption)
 
 

@@ -2,10 +2,12 @@
 
 import importlib
 
+import nbformat
 import pytest
 from harness import ROOT
 
 from analysis.core.errors import InputError
+from odds import catalog
 
 
 @pytest.fixture
@@ -20,6 +22,23 @@ def test_the_manual_follows_the_readme_and_then_lists_the_rest(builder, saved, t
         saved(f"docs/{name}.md", f"# Page {name}")
     saved("README.md", "| [C](docs/c.md) | x |\n| [B](docs/b.md) | y |\n")
     assert [page.title for page in builder.manual_pages(tmp_path)] == ["Page c", "Page b", "Page a"]
+
+
+def test_an_ordinary_notebook_gets_a_page(builder, monkeypatch, tmp_path):
+    cells = [
+        nbformat.v4.new_markdown_cell("# When to hold in Pig?"),
+        nbformat.v4.new_code_cell(
+            "hold = 20  # points to stop at", metadata={"tags": ["parameters"]}
+        ),
+    ]
+    (tmp_path / "notebooks").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "notebooks/pig.ipynb")
+    monkeypatch.setattr(catalog, "BUNDLED", tmp_path)
+    monkeypatch.setattr(catalog, "entries", catalog.entries.__wrapped__)
+    page = builder.notebook_page("pig", "https://github.com/me/odds")
+    assert (page.title, page.group) == ("When to hold in Pig?", "More notebooks")
+    assert "points to stop at" in page.tree.select_one(".settings").text
+    assert "https://mybinder.org/v2/gh/me/odds/HEAD?labpath=notebooks%2Fpig.ipynb" in page.body
 
 
 def test_a_new_build_drops_stale_pages_and_keeps_your_files(builder, tmp_path):

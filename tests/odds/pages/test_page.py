@@ -94,8 +94,11 @@ def test_no_kind_of_path_shows_its_folder(path):
     [
         ("draw_two", {}),
         ("ship_captain_crew", {"sequence": "3,2", "rolls": 4}),
-        ("zilch", {"rules": "retail", "forced_hot_dice": "yes", "weights": "2.5,1,1,1,1,1"}),
-        ("zilch_turn", {"score": "{two_triples: 2500}", "roll": "1,1,5,2,3,3"}),
+        ("zilch", {"rules": "retail", "weights": "2.5,1,1,1,1,1"}),
+        (
+            "zilch_turn",
+            {"score": "{two_triples: 2500}", "forced_hot_dice": "yes", "roll": "1,1,5,2,3,3"},
+        ),
         ("draw_two_decks", {"deck_list": "it's $5.txt", "draws": {"Urza's $(x)": 2}}),
     ],
 )
