@@ -15,7 +15,7 @@ from analysis.core.files import read_document
 from analysis.report.result_words import is_chance, reading
 from analysis.report.words import count, listing
 from odds import published
-from odds.saved_run import SavedRun
+from odds.outputs import SavedRun
 
 _MOST_LINES = 20  # shown for one input file or one result
 

@@ -13,8 +13,8 @@ from odds.commands import blaming
 from odds.differences import Differences
 from odds.execute import local_workers
 from odds.jobs import Job
+from odds.outputs import SavedRun, read_run
 from odds.provenance import INPUTS, digest, versions
-from odds.saved_run import SavedRun, read_run
 
 
 def check(args: Namespace) -> int:

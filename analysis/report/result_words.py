@@ -48,7 +48,7 @@ def spelt_out(name: str) -> str:
 
 def is_chance(name: str) -> bool:
     """Whether a result is a share from 0 to 1, and so reads best as a percentage."""
-    return name.startswith("p_") or name.endswith(("_share", "_shares"))
+    return name.startswith("p_") or not {"share", "shares"}.isdisjoint(name.split("_")[1:])
 
 
 def spell(value: Any, number: Callable[[Any], str] = str, nothing: str = "none") -> str:

@@ -47,9 +47,14 @@ def unknown_parameter(name: str, known: Iterable[str]) -> InputError:
 
 def unread(names: Iterable[str], cells: Iterable[str]) -> list[str]:
     """A warning for each of a reader's own parameters that the cells only ever set."""
-    words = set(re.findall(r"\w+", re.sub(r"(?m)^\w+ *(:|=(?!=))", "", "\n".join(cells))))
-    idle = [name for name in names if name not in words]
-    return [f"{name} is set, but no cell reads it, so it changes nothing." for name in idle]
+    idle = set(names)
+    for cell in cells if idle else ():
+        try:
+            nodes = [node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name)]
+            idle -= {node.id for node in nodes if isinstance(node.ctx, ast.Load)}
+        except SyntaxError:  # as with %time
+            idle -= set(re.findall(r"\w+", cell))
+    return [f"{name} is set, but no cell reads it, so it does nothing." for name in sorted(idle)]
 
 
 def read_cell(

@@ -139,7 +139,7 @@ def tagged(clone, name, *tags):
 
 @pytest.mark.parametrize("name", ARTICLES)
 def test_an_article_opens_folded_answers_at_the_top_and_slides(page, clone, name):
-    folded = tagged(clone, name, "hide-input", "solution")
+    folded = tagged(clone, name, "hide-input")
     notebook = Notebook(page, name)
     expect(notebook.panel.locator(".jp-InputPlaceholder")).to_have_count(
         len(folded), timeout=PATIENCE
@@ -169,9 +169,9 @@ def test_an_article_opens_folded_answers_at_the_top_and_slides(page, clone, name
     [
         ("simulations: int = 50000", "simulations = 1,000", "Write `simulations = 1000`"),
         ("simulations: int = 50000", "sims = 1000", "Rename `sims` to `simulations`"),
-        ("target: int = None", "target: 8", "Write `target = 8`"),
+        ("dice: int = None", "dice: 8", "Write `dice = 8`"),
         ('rules: str = "article"', 'rules = "lost.toml"', "from the folder .*notebooks"),
-        ("any(face in lucky", "all(face in lucky", r"formula gives 0\.\d+, but .* gives 0\.\d+"),
+        ("any(face in lucky", "all(face in lucky", "the simulation misses by too much"),
     ],
 )
 def test_a_slip_gets_its_message(page, old, new, message):

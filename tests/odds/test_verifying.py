@@ -15,8 +15,7 @@ from harness import ROOT, results, snapshot
 
 from odds.cli import main
 from odds.differences import gaps
-from odds.outputs import save_report
-from odds.saved_run import SavedRun
+from odds.outputs import SavedRun, save_report
 
 RULES = "dice = 2\n[score]\n1 = 10\n"
 EARLY = sorted((ROOT / "tests/release/format_1/sweep/rows").iterdir())

@@ -96,8 +96,9 @@ def test_a_line_that_no_cell_reads_is_named(run, monkeypatch, tmp_path):
     run(CELL + lines)
     run("record(twice=2 * bonus)")
     assert ["dice is set, but no cell reads it" in text for text in shown] == [True, False]
-    copy = tiny_notebook(tmp_path / "tiny.ipynb", "print(bonus)")
+    copy = tiny_notebook(tmp_path / "tiny.ipynb", "%time print(bonus)")
     edit(copy, "seed: int", f"{lines}seed: int")
+    edit(copy, "deck: int = 99", "deck: int = 99  # as for house.num_dice")
     (warning,) = catalog.load(str(copy)).unread
     assert warning.startswith("num_dice is set")
 
