@@ -111,6 +111,11 @@ class Board:
         """[place]: the least total that may be banked. The lowest place needs the most."""
         return np.maximum(1, -(-self.rules.least_bank(self.ladder.scores) // self.rules.unit))
 
+    @property
+    def least_risk(self) -> float:
+        """The chance of a zilch that any player who chooses to roll on must run."""
+        return 0.0 if self.rules.forced_hot_dice else float(self.pools.menus.zilch[1:].min())
+
     @cached_property
     def survival(self) -> Floats:
         """[gain, pool]: the best chance of gaining so much without a zilch, as far as matters.

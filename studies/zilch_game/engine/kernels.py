@@ -37,7 +37,7 @@ _DIFFERENCES = np.array([[1.0, 0, 0], [1, -1, 0], [1, -2, 1]])  # of order 0, 1 
 
 
 class Dice(NamedTuple):
-    """A set's menus, as the nodes of maxima.py. Chances may have a last axis of LANES."""
+    """A set's menus, as the nodes of lanes.py. Chances may have a last axis of LANES."""
 
     longest: int  # the most that one throw adds
     free: NDArray[np.bool_]  # [pool]: whether it may be banked
@@ -59,6 +59,7 @@ class Seat(NamedTuple):
     stride: int  # places on the ladder for each unit banked
     least: Integers  # [my place]: the least total that may be banked
     top: Integers  # [my place, their place]: the total at which a pass is cut off
+    risk: float  # the least chance of a zilch in any throw; 0 if some throws are forced
 
 
 class Turns(NamedTuple):
@@ -178,7 +179,7 @@ def _times(_: Any, chances: Any, index: Any, value: Any) -> Any:
 def sweep(dice: Dice, prizes: Floats, top: int, work: Floats) -> None:
     """One backward pass. From `top` up, the player banks as soon as that is allowed."""
     first, second, kept_in, chance = dice.first, dice.second, dice.kept_in, dice.chance
-    width, lost = len(dice.free), _load(prizes, 0)
+    groups, width, lost = dice.groups, len(dice.free), _load(prizes, 0)
     for total in range(top, top + dice.longest):
         row, bank = dice.spare + total * width, _load(prizes, total)
         for pool in range(width - 1):
@@ -188,14 +189,11 @@ def sweep(dice: Dice, prizes: Floats, top: int, work: Floats) -> None:
     for total in range(top - 1, -1, -1):
         row = dice.spare + total * width
         _store(work, row, _load(prizes, total))
-        for pool in range(1, width):
+        done = np.uint64(0)  # groups. An unsigned index is not checked for counting from the end
+        for pool in range(np.uint64(1), np.uint64(width)):
             roll = _times(dice.zilch, pool, lost)
-            for group in range(dice.group_ends[pool - 1], dice.group_ends[pool]):
-                start, menus, end = (
-                    dice.groups[group, 0],
-                    dice.groups[group, 1],
-                    dice.groups[group, 2],
-                )
+            for group in range(done, np.uint64(dice.group_ends[pool])):
+                start, menus, end = groups[group, 0], groups[group, 1], groups[group, 2]
                 for node in range(np.uint64(start), np.uint64(menus)):
                     best = _better(_load(work, row + first[node]), _load(work, row + second[node]))
                     _store(work, row + kept_in[node], best)
@@ -204,7 +202,8 @@ def sweep(dice: Dice, prizes: Floats, top: int, work: Floats) -> None:
                     roll = _plus(roll, _times(chance, node, best))
             if total and dice.free[pool]:
                 roll = _better(roll, _load(work, row))
-            _store(work, row + pool, roll)
+            _store(work, row + np.int64(pool), roll)
+            done = np.uint64(dice.group_ends[pool])
     _store(work, 0, _load(work, dice.spare + width - 1))
 
 
@@ -249,6 +248,57 @@ def _deal(seat: Seat, losses: Floats, mine: Integers, theirs: Integers, prizes: 
 
 
 @_compiled
+def _play(seat: Seat, prizes: Floats, top: int, work: Floats) -> None:
+    """`sweep` below the totals at which banking beats even a throw that wins unless it zilches."""
+    while top > 1:
+        may_roll = False
+        for lane in range(LANES):
+            may_roll |= 1 - prizes[top - 1, lane] > seat.risk * (1 - prizes[0, lane])
+        if may_roll:
+            break
+        top -= 1
+    sweep(seat.dice, prizes, top, work)
+
+
+class _Search(NamedTuple):
+    """In each lane, the search for the x at which a *gap* that falls with x is zero."""
+
+    x: Floats
+    low: Floats  # the zero lies between this and `high`
+    high: Floats
+    slope: Floats  # how fast the gap falls, from 0 to 1
+    last_x: Floats
+    last_gap: Floats
+
+
+@_compiled
+def _secant_step(search: _Search, lane: int, gap: float, passes: int, tolerance: float) -> float:
+    """Given the gap at x, narrow the bracket and move x; return how far from the zero it was."""
+    x = search.x[lane]
+    if passes and abs(x - search.last_x[lane]) > 1e-9:
+        secant = (search.last_gap[lane] - gap) / (x - search.last_x[lane])
+        search.slope[lane] = min(max(secant, 1e-7), 1.0)
+    search.last_x[lane], search.last_gap[lane] = x, gap
+    if gap > 0:
+        search.low[lane] = x
+    else:
+        search.high[lane] = x
+    low, high, step = search.low[lane], search.high[lane], gap / search.slope[lane]
+    correction = min(abs(step), high - low)
+    stalled = correction > tolerance and passes > 8
+    search.x[lane] = (low + high) / 2 if stalled else min(max(x + step, low), high)
+    return correction
+
+
+@_compiled
+def _answer(seat: Seat, prizes: Floats, top: int, theirs: Floats, work: Floats) -> None:
+    """Play a block of turns into work[0], a zilch leaving the opponent with the chance `theirs`."""
+    for lane in range(LANES):
+        prizes[0, lane] = 1 - theirs[lane]
+    _play(seat, prizes, top, work)
+
+
+@_compiled
 def settle(
     seats: tuple[Seat, Seat],
     wins: Floats,
@@ -260,52 +310,43 @@ def settle(
 ) -> float:
     """Solve blocks of a game with no penalty, in order; return the largest last correction.
 
-    A guess x at one player's chance gives the other's, y, and that gives x anew. The gap between
-    old and new x falls as x rises, so secant steps find its zero, inside a bracket.
+    A guess x at the chance of the player behind gives that of the player ahead, y, and that gives
+    x anew. The gap between old and new x falls as x rises, so secant steps find its zero.
     """
-    scratch, residual, size = np.empty((7, LANES)), 0.0, wins.shape[3]
-    x, y, low, high = scratch[0], scratch[1], scratch[2], scratch[3]
-    last_x, last_gap, slope = scratch[4], scratch[5], scratch[6]
+    rows, residual, size = np.empty((7, LANES)), 0.0, wins.shape[3]
+    search, y = _Search(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5]), rows[6]
     for step in range(len(blocks) * len(wins)):
         block, behind = divmod(step, len(wins))
         ahead = len(wins) - 1 - behind
         lower, higher = blocks[block, 0], blocks[block, 1]
         own, mirror, known = prizes[0], prizes[1], wins[behind, 0, :, :, :size]
+
+        # Start from what was found for the neighbouring scores.
         for lane in range(LANES):
-            x[lane] = _guess(known, np.int64(0), lower[lane], higher[lane], np.int64(2))
-            low[lane], high[lane], slope[lane] = 0.0, 1.0, slopes[behind, lower[lane]]
+            search.x[lane] = _guess(known, np.int64(0), lower[lane], higher[lane], np.int64(2))
+            search.low[lane], search.high[lane] = 0.0, 1.0
+            search.slope[lane] = slopes[behind, lower[lane]]
         top = _deal(seats[behind], wins[ahead, 0, 0], lower, higher, own)
         mirror_top = _deal(seats[ahead], wins[behind, 0, 0], higher, lower, mirror)
+
+        # From x to y and back, until no lane's x needs correcting.
         for passes in range(MAX_PASSES):
+            _answer(seats[ahead], mirror, mirror_top, search.x, work)
             for lane in range(LANES):
-                mirror[0, lane] = 1 - x[lane]
-            sweep(seats[ahead].dice, mirror, mirror_top, work)
-            for lane in range(LANES):
-                y[lane], own[0, lane] = work[0, lane], 1 - work[0, lane]
-            sweep(seats[behind].dice, own, top, work)
+                y[lane] = work[0, lane]
+            _answer(seats[behind], own, top, y, work)
             largest = 0.0
             for lane in range(LANES):
-                gap = work[0, lane] - x[lane]
-                if passes and abs(x[lane] - last_x[lane]) > 1e-9:
-                    secant = (last_gap[lane] - gap) / (x[lane] - last_x[lane])
-                    slope[lane] = min(max(secant, 1e-7), 1.0)
-                last_x[lane], last_gap[lane] = x[lane], gap
-                if gap > 0:
-                    low[lane] = x[lane]
-                else:
-                    high[lane] = x[lane]
-                correction = min(abs(gap) / slope[lane], high[lane] - low[lane])
-                largest, better = max(largest, correction), x[lane] + gap / slope[lane]
-                if correction > tolerance and passes > 8:
-                    better = (low[lane] + high[lane]) / 2
-                x[lane] = min(max(better, low[lane]), high[lane])
+                gap = work[0, lane] - search.x[lane]
+                largest = max(largest, _secant_step(search, lane, gap, passes, tolerance))
             if largest <= tolerance:
                 break
+
         residual = max(residual, largest)
         for lane in range(LANES):
             i, j = lower[lane], higher[lane]
             wins[ahead, 0, 0, j, i] = min(y[lane], 1.0)
-            wins[behind, 0, 0, i, j], slopes[behind, i] = x[lane], slope[lane]
+            wins[behind, 0, 0, i, j], slopes[behind, i] = search.x[lane], search.slope[lane]
     return residual
 
 
@@ -321,7 +362,7 @@ def revise(
 ) -> None:
     """Play each turn of some blocks once, under a penalty, the longest runs of zilches first.
 
-    The opponent's chance after a penalty is taken from `gaps` and `leans`; see penalty.py.
+    The opponent's chance after a penalty is taken from `gaps` and `leans`; see two/fill.py.
     """
     runs, size = wins.shape[1], wins.shape[3]
     for block in range(len(blocks)):
@@ -343,7 +384,7 @@ def revise(
                             link = other, their_run, them, me
                             loss = gaps[link] + leans[link] * above
                         prizes[0, 0, lane] = 1 - min(max(loss, 0.0), 1.0)
-                    sweep(seat.dice, prizes[0], top, work)
+                    _play(seat, prizes[0], top, work)
                     for lane in range(LANES):
                         chance = min(work[0, lane], 1.0)
                         wins[mover, my_run, their_run, mine[lane], theirs[lane]] = chance

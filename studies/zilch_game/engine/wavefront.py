@@ -59,7 +59,7 @@ class Wavefront:
     def __init__(self, boards: tuple[Board, ...]) -> None:
         self._size, stride = boards[0].ladder.size, boards[0].ladder.stride
         seats = [
-            Seat(dice_of(board), stride, board.least, board.tops(opponent))
+            Seat(dice_of(board), stride, board.least, board.tops(opponent), board.least_risk)
             for board, opponent in zip(boards, reversed(boards), strict=True)
         ]
         self.seats = seats[0], seats[-1]

@@ -20,7 +20,7 @@ from studies.zilch_game.engine.board import refuse_take_over
 from studies.zilch_game.length import least_turns
 from studies.zilch_turn.horizon import survival
 from studies.zilch_turn.policy import Policy, Position, batched, best_choice
-from studies.zilch_turn.pool_table import Pools, pools
+from studies.zilch_turn.pool_table import Menus, Pools, pools
 
 SIDE_BY_SIDE = 50  # scores: enough to keep numpy busy, and few enough to have turns of like length
 
@@ -49,40 +49,44 @@ def banked_totals(table: Pools, prizes: Floats, zilch: Floats, rolling: Floats) 
     The last total stands for any higher one. What is missing from 1 is the chance of a zilch.
     Ties go to more points, and to banking, as in `best_choice`.
     """
-    menu, top, lanes = table.menus, len(prizes) - 1, prizes.shape[1]
+    menu, top = table.menus, len(prizes) - 1
     banking = np.where(table.may_bank(np.arange(top))[..., None], prizes[:top, None], -np.inf)
     tie = max(1, np.abs(rolling).max(), np.abs(zilch).max()) / _PRECISION
     banks = banking >= rolling[:top] - tie
-    past_top = np.ones((menu.longest, len(menu.size), 1))  # the chance of getting to bank
-    past_top[:, menu.whole_set] = table.escape
-    worth = np.concatenate(
-        [np.maximum(banking, rolling[:top]), past_top * prizes[top] + (1 - past_top) * zilch]
-    )
 
-    # Each option is ranked by its worth and then by its number, so a maximum also says which.
-    options = menu.points * len(menu.size) + menu.leads_to
-    distinct, numbered = np.unique(options, return_inverse=True)
-    ranks = np.rint(worth / tie).astype(np.int64) << _OPTION_BITS
-    ranks = ranks.reshape(-1, lanes)
-    numbers = np.arange(len(distinct))[:, None]
-
-    arriving = np.zeros_like(worth)  # [total, pool, score]
-    arriving[0, menu.whole_set] = 1
-    for total in range(top):
-        rolled = arriving[total] if total == 0 else arriving[total] * ~banks[total]
-        thrown = np.flatnonzero(rolled.any(axis=1)[menu.thrown])
-        if len(thrown):
-            places = total * len(menu.size) + distinct
-            best = (ranks[places] + numbers).take(numbered[:, thrown], axis=0).max(axis=0)
-            chosen = (best & (2**_OPTION_BITS - 1)) * lanes + np.arange(lanes)
-            chance = rolled[menu.thrown[thrown]] * menu.chance[thrown, None]
-            flow = np.bincount(chosen.ravel(), chance.ravel(), len(distinct) * lanes)
-            arriving.reshape(-1, lanes)[places] += flow.reshape(-1, lanes)
+    gets_to_bank = np.ones((menu.longest, len(menu.size), 1))  # from each total past the top
+    gets_to_bank[:, menu.whole_set] = table.escape
+    past_top = gets_to_bank * prizes[top] + (1 - gets_to_bank) * zilch
+    worth = np.concatenate([np.maximum(banking, rolling[:top]), past_top])
+    arriving = _arrivals(menu, np.rint(worth / tie).astype(np.int64), banks)
 
     banked = np.zeros_like(prizes)
     banked[1:top] = (arriving[1:top] * banks[1:]).sum(axis=1)
-    banked[top] = (arriving[top:] * past_top).sum(axis=(0, 1))
+    banked[top] = (arriving[top:] * gets_to_bank).sum(axis=(0, 1))
     return banked
+
+
+def _arrivals(menu: Menus, ranks: Integers, banks: NDArray[np.bool_]) -> Floats:
+    """[total, pool, score]: the chance of getting there, by always taking the highest rank."""
+    lanes, width = ranks.shape[2], len(menu.size)
+    # An option is a step through the table. With its number in the low bits of the rank that it
+    # leads to, the maximum over a menu also says which option that was.
+    steps, options = np.unique(menu.points * width + menu.leads_to, return_inverse=True)
+    high_bits, numbers = ranks.reshape(-1, lanes) << _OPTION_BITS, np.arange(len(steps))[:, None]
+
+    arriving = np.zeros(ranks.shape)
+    arriving[0, menu.whole_set] = 1
+    for total in range(len(banks)):
+        rolled = arriving[total] if total == 0 else arriving[total] * ~banks[total]
+        thrown = np.flatnonzero(rolled.any(axis=1)[menu.thrown])  # the menus that can come up
+        if len(thrown):
+            places = total * width + steps
+            best = (high_bits[places] + numbers).take(options[:, thrown], axis=0).max(axis=0)
+            chosen = (best & (2**_OPTION_BITS - 1)) * lanes + np.arange(lanes)
+            chance = rolled[menu.thrown[thrown]] * menu.chance[thrown, None]
+            flow = np.bincount(chosen.ravel(), chance.ravel(), len(steps) * lanes)
+            arriving.reshape(-1, lanes)[places] += flow.reshape(-1, lanes)
+    return arriving
 
 
 MAX_STEPS = 1_000  # from the lowest score to the target

@@ -82,39 +82,56 @@ def _close(plays: Floats) -> Floats:
     return chances
 
 
+def _after_a_zilch(chances: Floats) -> Floats:
+    """[ring, member]: a mover who zilches becomes the last player of the next member."""
+    return np.roll(chances, -1, axis=1)
+
+
+def _guess_lost(table: Floats, rings: Integers) -> Floats:
+    """[ring, member]: the mover's chance after a zilch, from rings that are solved already."""
+    losses_as_last = np.empty(rings.shape[0] * 3)
+    kernels.guess_all(table[1], rings.reshape(-1, 3), losses_as_last)
+    return 1 - _after_a_zilch(losses_as_last.reshape(-1, 3))
+
+
+def _judge(turns: Turns, rings: Integers, plays: Floats) -> tuple[Floats, Floats]:
+    """Under these plays: each mover's chance after a zilch, and what a best reply would add."""
+    lost = _after_a_zilch(_close(plays)[..., 2])
+    best = turns.best(rings.reshape(-1, 3), lost.ravel()).reshape(-1, 3)
+    return lost, best - (plays[..., 0] + plays[..., 2] * lost)
+
+
+def _most_to_gain(plays: Floats, regret: Floats, chances: Floats) -> float:
+    """A player gains `regret` again each time that both others zilch, and the dice come back."""
+    comes_back = np.roll(plays[..., 2], 1, axis=1) * np.roll(plays[..., 2], 2, axis=1)
+    gains = regret.clip(EPSILON) / (1 - comes_back).clip(ROUNDING)
+    return float(np.minimum(gains, 1 - chances[..., 0]).max())
+
+
 def _settle(turns: Turns, table: Floats, rings: Integers) -> _Settled:
     """Improve each member's play against the others', until none can; or else mix their plays."""
-    guesses = np.empty(rings.shape[0] * 3)
-    kernels.guess_all(table[1], rings.reshape(-1, 3), guesses)
-    lost = 1 - np.roll(guesses.reshape(-1, 3), -1, axis=1)
+    lost = _guess_lost(table, rings)
     plays, regret = np.empty(rings.shape), np.ones(lost.shape)
     history, unsettled, mixed = [], np.arange(len(rings)), 0
     for done in range(PURE_ROUNDS + MIXED_ROUNDS):
-        stale = regret > ROUNDING
+        replying = regret > ROUNDING
         if 2 <= done < PURE_ROUNDS:  # one at a time, or two can sidestep each other for ever
-            stale &= regret == regret.max(axis=1, keepdims=True)
-        plays[stale] = turns.follow(rings[stale], lost[stale], table[0])
+            replying &= regret == regret.max(axis=1, keepdims=True)
+        plays[replying] = turns.follow(rings[replying], lost[replying], table[0])
         history.append(plays.copy())
-        if done >= PURE_ROUNDS:
+        if done >= PURE_ROUNDS:  # the replies cycle, so choose among them by lot
             mixed = max(mixed, len(unsettled))
             for ring in unsettled:
                 known = np.array([earlier[ring] for earlier in history])
                 kernels.mix(known, plays[ring : ring + 1])
-        trial = plays[unsettled]
-        lost[unsettled] = np.roll(_close(trial)[..., 2], -1, axis=1)
-        best = turns.best(rings[unsettled].reshape(-1, 3), lost[unsettled].ravel())
-        regret[unsettled] = best.reshape(-1, 3) - (trial[..., 0] + trial[..., 2] * lost[unsettled])
+        lost[unsettled], regret[unsettled] = _judge(turns, rings[unsettled], plays[unsettled])
         unsettled = np.flatnonzero((regret > ROUNDING).any(axis=1))
         if not len(unsettled):
             break
 
     chances, positions = _close(plays).clip(0, 1), tuple(rings.transpose(2, 0, 1))
     table[0][positions], table[1][positions] = chances[..., 0], 1 - chances[..., 2]
-    # A player gains again each time that both of the others zilch, and the dice come back.
-    comes_back = np.roll(plays[..., 2], 1, axis=1) * np.roll(plays[..., 2], 2, axis=1)
-    gains = regret.clip(EPSILON) / (1 - comes_back).clip(ROUNDING)
-    gains = np.minimum(gains, 1 - chances[..., 0])
-    return _Settled(float(gains.max()), mixed)
+    return _Settled(_most_to_gain(plays, regret, chances), mixed)
 
 
 def fill(board: Board, long: bool) -> tuple[Floats, float, int]:
