@@ -124,8 +124,10 @@ def _read_kind(name: str, label: str, settings: Any) -> Kind:
     hint = "Other settings go above every [table]."
     if not isinstance(settings, dict):
         raise InputError(f"die: if {name} is a die, put its weights under [die.{name}]. {hint}")
+    given: dict[str, Any] = {column_key(key): each for key, each in settings.items()}
+    given.setdefault("label", label)
     try:
-        return Kind(**{"label": label} | {column_key(key): each for key, each in settings.items()})
+        return Kind(**given)
     except InputError as error:
         raise InputError(f"[die.{name}]: {error} {hint}") from None
 

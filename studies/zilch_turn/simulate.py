@@ -69,14 +69,6 @@ class _Referee:
 _referee = lru_cache(maxsize=8)(_Referee)
 
 
-def play_turns(
-    rules: Rules, policy: Policy, scores: Integers, every_keep: bool, rng: np.random.Generator
-) -> Integers:
-    """The points banked in one fresh turn by a player on each of `scores`; 0 for a zilch."""
-    fresh = np.zeros_like(scores), np.full_like(scores, len(rules.pools) - 1)
-    return play_from(rules, policy, scores, every_keep, rng, *fresh)[0]
-
-
 def play_from(
     rules: Rules,
     policy: Policy,
@@ -86,9 +78,10 @@ def play_from(
     total: Integers,
     dice: Integers,
 ) -> tuple[Integers, Integers]:
-    """Turns that start by rolling `dice` with `total` at stake: their banks, and the dice left.
+    """The bank and the dice left, from a turn by a player on each of `scores`.
 
-    Dice are numbered as in `Rules.pools`. A zilch banks 0 and leaves none.
+    It starts by rolling `dice` with `total` at stake. Dice are numbered as in `Rules.pools`.
+    A zilch banks 0 and leaves none.
     """
     referee = _referee(rules.throwing, every_keep)
     banked, left, game = np.zeros_like(scores), np.zeros_like(scores), np.arange(len(scores))
@@ -112,6 +105,8 @@ def simulate_turns(
     rng = np.random.default_rng(seed)
 
     def play(size: int) -> Integers:
-        return play_turns(rules, policy, np.ones(size, dtype=np.int64), every_keep, rng)
+        ones = np.ones(size, dtype=np.int64)
+        fresh = 0 * ones, (len(rules.pools) - 1) * ones
+        return play_from(rules, policy, ones, every_keep, rng, *fresh)[0]
 
     return sample(play, turns, long=turns > 2_000_000)
