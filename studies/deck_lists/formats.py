@@ -185,5 +185,7 @@ def read_pairs(lines: list[Line]) -> Listing | None:
         cells = next(csv.reader([name])) if name.startswith('"') else re.split(r",(?=\S)|;", name)
         faults += [(line, COLUMNS)] if len(cells) > 1 else []
         listing.add(line, Card(cells[0], count))
-    refuse_lines(faults)
+    if form is not _COUNT_FIRST or sum(counts) not in (*USUAL_SIZES, 30):
+        refuse_lines(faults)
+    listing.warn([line for line, _ in faults[:1]], "From {} on, only two columns are read.")
     return listing

@@ -20,7 +20,7 @@ from studies.spreadsheets import Table
 _MOST_TITLES = 6
 _NO_NAME = re.compile(r"^\W*\d+\W|[=|{}<>\\]|://|\w{25}|(\S+ ){12}|,\S|\d[,;]")  # code, links, rows
 _PROSE = re.compile(r"(?i)^[*_]*(\w+|deck name)[*_]* ?:|( [a-z]\S*){3}[.!]$|\b(built|made) ")
-_COUNTED = re.compile(r"\W*\d.{,50}|.{,50}([ (:]|\D,)\d\d?\)?")
+_COUNTED = re.compile(r"\W*\d.{,50}|.{,50}([ (:]|\D,)\d\d?\)?|.{,30}: \d\d?x? [A-Z].*")
 _WORDED = re.compile(r"\d+ (?!x )[a-z]\S*( .+)?")  # 15 influence spent
 _SENTENCE = re.compile(r"( \S+){7}[a-z]\.$")
 _NUMBERED = re.compile(r"(\d{1,3})[.)] ")
@@ -137,8 +137,8 @@ def _place_bare_lines(parts: list[Part]) -> None:
         after, before = number - 1 in card_lines, number + 1 in card_lines
         like_a_card = _is_name(part) or bool(_COUNTED.fullmatch(part.line.text))
         if at < cards[0]:
-            is_whole = not set(sizes).isdisjoint(USUAL_SIZES)
-            part.skip(Role.TITLE, doubted=like_a_card and before and not is_whole)
+            is_whole = sizes[-1] in USUAL_SIZES or sizes[-1] - 15 in USUAL_SIZES  # and a sideboard
+            part.skip(Role.TITLE, doubted=like_a_card and (before or at > 1) and not is_whole)
         elif part.heading.stated == sizes[at] and not before and len(cards) > 1:
             part.skip(Role.TOTAL)
         elif at > cards[-1] and _is_under_a_pile(parts, at):

@@ -45,7 +45,7 @@ _POKEMON = re.compile(
     r"( [A-Z][A-Z\d]{1,4}(-[A-Z]{1,4}|(?<=\d)[a-z])?|(?<=Energy) Energy|(?<=Energy))"
     r" [A-Z]{0,4}\d+[a-z]?( PH)?$"
 )
-_NETRUNNER = re.compile(r"( _?\(.*\)_?)?[ •●○☆★🦄]*$")
+_NETRUNNER = re.compile(r"( _?\(.*\)_?)?[ •●○☆★🦄]{,30}$")
 
 
 def read_typed(lines: list[Line]) -> Listing:
