@@ -45,7 +45,9 @@ def _from_files(paths: list[Path]) -> list[tuple[str, Any]]:
     pairs: list[tuple[str, Any]] = []
     set_in: dict[str, Path] = {}
     for path in paths:
-        for key, value in catalog.read_parameter_file(path).items():
+        if not (values := catalog.read_parameter_file(path)):
+            warn([f"{path} sets no parameter."])
+        for key, value in values.items():
             if first := set_in.get(column_key(key)):
                 warn([f"Both {first} and {path} set {key}. The value in {path} is used."])
             set_in[column_key(key)] = path

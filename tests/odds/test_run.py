@@ -190,7 +190,8 @@ def test_every_parameter_file_counts_and_the_later_overrules_with_a_warning(odds
     saved("c.yaml", "Deck: 10")
     assert "at most deck = 12" in odds("run", "draw_two", "-f", "a.yaml", "-f", "b.yaml")[2]
     assert "hand = 13" in odds("run", "draw_two", "-f", "b.yaml", "-f", "a.yaml")[2]
-    errors = odds("run", "draw_two", "-f", "a.yaml", "-f", "c.yaml")[2]
+    errors = odds("run", "draw_two", "-f", "a.yaml", "-f", "c.yaml", "-f", saved("d.yaml", ""))[2]
+    assert "d.yaml sets no parameter" in errors
     assert "warning: Both a.yaml and c.yaml set Deck" in errors and "at most deck = 10" in errors
 
 
