@@ -11,7 +11,7 @@ import numpy as np
 from analysis import zilch
 from analysis.core.estimate import Floats
 from benchmarks import scalar_match
-from benchmarks.measure import faster, heavier, longer, process, timed
+from benchmarks.measure import Process, faster, heavier, longer, process, timed
 from studies import zilch_game
 
 UNLIKE = ["heavenly_kingdom", "odd", "devils_head", "lucky", "pie", "fair"]
@@ -22,8 +22,23 @@ solve_match(load_rules(target={}))
 """
 
 
-def solve(name: str, target: int) -> Floats:
-    return zilch_game.solve_match(zilch.load_rules(name, target=target)).wins
+def solve(name: str, target: int, **changes: object) -> Floats:
+    return zilch_game.solve_match(zilch.load_rules(name, target=target, **changes)).wins
+
+
+def family_rules(plain: Process) -> Iterator[str]:
+    for name, setting, value, baseline in [
+        ("article", "add_to_triples", True, "the same without"),
+        ("retail", "add_to_triples", True, "the same without"),
+        ("retail", "ending", "equal_turns", "its final round"),
+    ]:
+        without = timed(partial(solve, name, 10_000), repeats=2)
+        changed = timed(partial(solve, name, 10_000, **{setting: value}), repeats=2)
+        case = f"`{name}` to 10,000 with `{setting if value is True else value}`"
+        yield longer(case, changed.seconds, baseline, without.seconds)
+    both = "10_000, name_or_path='retail', add_to_triples=True, ending='equal_turns'"
+    run = process(sys.executable, "-c", SOLVE.format(both))
+    yield heavier("`retail` to 10,000 with both", run, "a cached solve to 500", plain)
 
 
 def rows() -> Iterator[str]:
@@ -59,3 +74,4 @@ def rows() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as empty:
         whole = process(sys.executable, "-c", SOLVE.format(10_000), env={"NUMBA_CACHE_DIR": empty})
     yield heavier("Compiling and solving to 10,000", whole, "a cached solve to 500", warm)
+    yield from family_rules(warm)

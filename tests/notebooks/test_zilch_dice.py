@@ -21,7 +21,7 @@ CASES = {
     "family rules": (
         {"rules": str(FAMILY), "target": 500, "simulations": 300},
         ["take_over is left out", "2 Granny's", "add to them", "round is finished"],
-        ["grannys", "| fair | fair |"],
+        ["2 grannys", "| fair | fair |"],
     ),
     "long games": (
         {"rules": str(FAMILY.with_name("slow.toml")), "simulations": 100},
