@@ -42,7 +42,8 @@ def simulate_rounds(
     `policy` is a function of one `Position` that returns the dice to keep, or a solution's policy.
     """
     rng = np.random.default_rng(seed)
-    for_many: Any = partial(ask_each if is_plain(policy, arrays=6) else _ask_arrays, policy)
+    ask: Any = ask_each if is_plain(policy, arrays=6) else _ask_arrays
+    for_many = partial(ask, policy)
     pots = np.zeros(players)
     opened_with = np.zeros(game.cargo_dice * game.sides + 1)  # by the first player's score
     unbeaten = np.zeros_like(opened_with)

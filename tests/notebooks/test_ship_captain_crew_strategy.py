@@ -23,8 +23,8 @@ CASES = {
     ),
     "boundary": (
         {"players": 1, "rolls": 1, "simulations": 1},
-        ["A lone player takes the whole pot", "the card is empty"],
-        ["on the last"],
+        ["A lone player takes the whole pot", "no card and no adviser"],
+        ["on the last", "Will my score hold up", "A re-roll card"],
     ),
     "crowded card": (
         {"dice": 2, "sides": 2, "sequence": "1", "rolls": 20, "players": 12},

@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+import time
 
 import pytest
 
@@ -73,6 +74,16 @@ def tap(page, target):
         page.wait_for_timeout(520)
     page.touchscreen.tap(x, y)
     page.last_tapped = x, y
+
+
+def double_tap(page, target):
+    """The taps are stamped a fifth of a second apart, however busy the machine is."""
+    (x, y), now = middle(target), time.time()
+    screen = page.context.new_cdp_session(page)
+    for after in 0, 0.2:
+        for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+            touch = {"type": kind, "touchPoints": points, "timestamp": now + after}
+            screen.send("Input.dispatchTouchEvent", touch)
 
 
 def middle(target):
@@ -272,9 +283,7 @@ def test_a_double_tap_on_a_choice_is_one_tap(zilch_page, place):
     tap_in(page, "111552")
     choice = page.locator("#choices button").nth(place)
     choice.evaluate("choice => choice.scrollIntoView()")
-    finger = middle(choice)
-    page.touchscreen.tap(*finger)
-    page.touchscreen.tap(*finger)
+    double_tap(page, choice)
     assert standing(page) != ["0", "0", "6"]
     assert page.evaluate("document.activeElement.tagName") == "BODY"
     page.tap("#undo")
@@ -419,9 +428,7 @@ def test_the_advice_depends_on_the_roll_that_brought_the_crew(opened, roll, best
 
 def test_a_double_tap_passes_the_dice_once(opened):
     page = opened(crew_adviser(crew_strategy.play_to_win(crew.Game(), 4)))
-    finger = middle(page.get_by_text("No crew"))
-    page.touchscreen.tap(*finger)
-    page.touchscreen.tap(*finger)
+    double_tap(page, page.get_by_text("No crew"))
     assert round_so_far(page) == [2, 0, 1]
 
 
