@@ -16,7 +16,8 @@ from analysis.core.estimate import Estimate, Floats
 from analysis.report.fonts import is_wide
 from analysis.report.words import number
 
-BLUE, PALE_BLUE, BLACK, VERMILION, GREEN = "#0072B2", "#8DBFDD", "#1A1A1A", "#D55E00", "#009E73"
+BLUE, GREEN = "C0", "C2"  # so they are in the house style; in another, they follow its colours
+PALE_BLUE, BLACK, VERMILION = "#8DBFDD", "#1A1A1A", "#D55E00"
 SIMULATED = "Simulated, with 95% interval"
 _KEY_LINE, _KEY_MARK = 70, 6  # the room in a key, and what a mark takes of it, in letters
 

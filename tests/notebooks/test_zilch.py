@@ -56,7 +56,7 @@ def test_the_chart_and_the_results_are_those_of_the_rules(rerun, rules):
 
 def test_a_reader_changes_a_rule_a_colour_and_a_title_and_adds_a_plot(odds, tmp_path):
     mine = shutil.copy(ROOT / "notebooks/zilch.ipynb", tmp_path / "mine.ipynb")
-    edit(mine, "in combinations)", "in combinations) or max(held.values()) >= 2")
+    edit(mine, "in scoring_sets)", "in scoring_sets) or max(held.values()) >= 2")
     edit(mine, '"#0072B2"', '"#FF0000"')
     edit(mine, 'f"A throw of {most} scores', 'f"With pairs, a throw of {most} scores')
     edit(mine, "chances.map(pct, digits=2)", "pd.Series(exact).plot.bar(title='My own');")
