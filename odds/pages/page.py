@@ -108,18 +108,24 @@ def _answer_first(cells: list[Json]) -> list[Json]:
     return [*rest[:1], *answers, *rest[1:]]
 
 
-def _settings(executed: Json, values: Json | None) -> list[Setting] | None:
-    """None if the cells that set them hold more than plain values, and so must be shown."""
+def _that_apply(cells: list[Json]) -> list[Json]:
+    """Cells that share a tag section-NAME are left out if none of them shows anything."""
+    shown = {tag for cell in cells if cell.get("outputs") for tag in tags(cell)}
+    return [
+        cell
+        for cell in cells
+        if all(tag in shown for tag in tags(cell) if tag.startswith("section-"))
+    ]
+
+
+def _settings(executed: Json, values: Json | None) -> list[Setting]:
     declared, injected = (
         "\n".join(cell["source"] for cell in executed["cells"] if tag in tags(cell))
         for tag in ("parameters", "injected-parameters")
     )
     name = _original(executed)
     original = published.settings(catalog.load(name).document) if name else ""
-    try:
-        return read_settings(original, declared, injected, values)
-    except (SyntaxError, ValueError):
-        return None
+    return read_settings(original, declared, injected, values)
 
 
 def _original(executed: Json) -> str:
@@ -148,13 +154,14 @@ def _solutions(cells: Iterable[Json], address: Address) -> str:
 def article(executed: Json, parameters: Json | None = None, address: Address = embedded) -> str:
     """The cells, with the answer first and one table in place of those that set parameters."""
     settings = _settings(executed, parameters)
+    cells = _answer_first(_that_apply(executed["cells"]))
     parts = []
-    for solved, cells in groupby(_answer_first(executed["cells"]), lambda c: "solution" in tags(c)):
-        if solved:
-            parts.append(_solutions(cells, address))
+    for are_solutions, run in groupby(cells, lambda cell: "solution" in tags(cell)):
+        if are_solutions:
+            parts.append(_solutions(run, address))
             continue
-        for cell in cells:
-            if settings is None or _SETTING_TAGS.isdisjoint(tags(cell)):
+        for cell in run:
+            if _SETTING_TAGS.isdisjoint(tags(cell)):
                 parts.append(_cell(cell, address))
             elif "parameters" in tags(cell) and settings:
                 parts += [markup.markdown("## Settings of this run"), settings_table(settings)]
@@ -180,8 +187,6 @@ def _is_bundled(executed: Json, name: str, settings: list[Setting]) -> bool:
 
 def _how_to_repeat(executed: Json, name: str, parameters: Json | None) -> str:
     settings = _settings(executed, parameters)
-    if settings is None or "metadata" not in executed:
-        return ""
     files = [one.file for one in settings if one.file]
     if not _is_bundled(executed, name, settings):
         name = f"{name}.ipynb"

@@ -1,7 +1,5 @@
 """The settings of a run, for its page: as a small table, and as the command that repeats it."""
 
-import ast
-import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -11,7 +9,8 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from analysis.report.result_words import spell
-from analysis.report.settings_cell import assignments, comment_after
+from analysis.report.settings_cell import assignments
+from odds.parameters import Parameter, as_typed, read_line
 from studies.html_table import Cell, Row, html_table
 
 # From a root, a home or a drive, or with a file's ending. "Fire // Ice" is none of these.
@@ -36,31 +35,23 @@ class Setting:
 def read_settings(
     published: str, declared: str, injected: str, values: Mapping[str, Any] | None
 ) -> list[Setting]:
-    """From the parameters cell as published and as saved, papermill's, and the checked values.
-
-    Raises SyntaxError or ValueError if a cell holds more than plain values.
-    """
+    """From the parameters cell as published and as saved, papermill's, and the checked values."""
     original, given = _assigned(published), _assigned(injected)
     settings = []
-    for name, (saved, meaning) in _assigned(declared).items():
-        typed, _ = given.get(name, (saved, ""))
-        default, usual_meaning = original.get(name, (saved, ""))
+    for name, saved in _assigned(declared).items():
+        typed = given.get(name, saved).default
         value = (values or {}).get(name, typed)
         changed = any(
             value != before and not (value in _UNSET and before in _UNSET)
-            for before in (default, saved)
+            for before in (original.get(name, saved).default, saved.default)
             if typed != before or not injected
         )
-        settings.append(Setting(name, value, meaning or usual_meaning, changed))
+        settings.append(Setting(name, value, saved.meaning, changed))
     return settings
 
 
-def _assigned(source: str) -> dict[str, tuple[Any, str]]:
-    """Each name's value, and the comment after it."""
-    return {
-        name: (ast.literal_eval(node.value or "None"), comment_after(source, node))
-        for name, node in assignments(source).items()
-    }
+def _assigned(source: str) -> dict[str, Parameter]:
+    return {name: read_line(name, node, source, ()) for name, node in assignments(source).items()}
 
 
 def in_words(value: Any) -> str:
@@ -94,11 +85,5 @@ def command(notebook: str, settings: list[Setting]) -> str:
     words = ["odds", "run", notebook]
     for one in settings:
         if one.changed:
-            words += ["-p", one.name, _as_typed(one.file or one.value)]
+            words += ["-p", one.name, as_typed(one.file or one.value)]
     return shlex.join(words)
-
-
-def _as_typed(value: Any) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

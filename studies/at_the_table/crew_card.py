@@ -33,7 +33,7 @@ class Scope(NamedTuple):
         return len(self.cargoes) * len(self.to_beat) * len(self.rolls_left)
 
 
-def show_reroll_card(table: Round, seat: int, limit: int) -> None:
+def show_reroll_card(table: Round, seat: int, limit: int, published_in: str = "") -> None:
     """Show the card for every seat, and hand over reroll_card.pdf and reroll_card.csv.
 
     `seat` is shown unfolded, and is the one in the CSV. `limit` is as for `Round`.
@@ -50,7 +50,8 @@ def show_reroll_card(table: Round, seat: int, limit: int) -> None:
     else:
         in_csv, which = plans_for(table, seat, limit, whole), "Every position"
     card = content(table, limit, plans, scope, unfolded=seat)
-    show_card("reroll_card", card, rows(in_csv), f"{which} for seat {seat}, for a spreadsheet.")
+    about_rows = f"{which} for seat {seat}, for a spreadsheet."
+    show_card("reroll_card", card, rows(in_csv), about_rows, published_in)
 
 
 def everything(table: Round) -> Scope:

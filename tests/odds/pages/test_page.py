@@ -18,7 +18,7 @@ from analysis.report import contents
 from analysis.report.picture import Picture
 from odds import catalog
 from odds.pages import markup
-from odds.pages.page import output_html, page
+from odds.pages.page import article, output_html, page
 
 RELEASED = sorted((ROOT / "tests/release/format_1/notebooks").glob("*.ipynb"))
 
@@ -143,9 +143,19 @@ def test_a_setting_stays_text(text):
     assert html.unescape(shown) == text
 
 
-def test_parameters_that_are_not_plain_values_are_shown_as_code():
-    report = page({"cells": [code_cell("dice = 2 * three", "parameters")]}, "x")
-    assert "dice = 2 * three" in text_of(body(report))
+def test_a_default_that_is_worked_out_is_shown_as_written():
+    report = page({"cells": [code_cell("games = 10**5", "parameters")]}, "x")
+    assert "games10 ** 5" in text_of(body(report)) and "<strong>" not in report
+
+
+def test_a_section_that_shows_nothing_is_left_out():
+    cells = [
+        prose_cell("Seats", "section-seats"),
+        code_cell("if many: seats()", "section-seats"),
+        prose_cell("Hands", "section-hands"),
+        code_cell("", "section-hands", outputs=[said("Keep")]),
+    ]
+    assert text_of(article({"cells": cells})).split() == ["Hands", "Keep"]
 
 
 def test_each_solution_is_folded_by_itself_under_a_heading_that_shows():
@@ -156,7 +166,7 @@ def test_each_solution_is_folded_by_itself_under_a_heading_that_shows():
         prose_cell("**2.** Add them.", "solution"),
         code_cell("6 + 7", "solution", outputs=[said("Thirteen.")]),
     ]
-    report = markup.parsed(body(page({"cells": cells}, "x")))
+    report = markup.parsed(article({"cells": cells}))
     folds = [" ".join(fold.extract().text.split()) for fold in report.select("details")]
     assert folds == [
         "Solution 1# 1. Times 6 * 7 Forty-two.",
