@@ -229,7 +229,7 @@ def test_the_cache_is_keyed_by_the_rules_but_not_their_name():
 @pytest.mark.parametrize(
     ("source", "right", "wrong"),
     [
-        ("studies/zilch_turn/solve.py", "+= menu.one_throw", "+= 2 * menu.one_throw"),
+        ("studies/zilch_turn/solve.py", "edge = -np.outer(", "edge = -0.9 * np.outer("),
         ("analysis/zilch/combinations.py", "else 1 + extra", "else 2 + extra"),
     ],
 )
