@@ -184,7 +184,7 @@ def _is_within(sideboard: Section, section: Section, above: int, below: int) -> 
     if not is_group or not sideboard.entries or (above and is_comment(section.top.line.text)):
         return True, True
     apart = above >= 40 and above + section.size + below not in USUAL_SIZES
-    return apart, not above or (apart and above in _FULL_SIZES)
+    return apart, (apart and above in _FULL_SIZES) if above else section.pile is not Pile.TOKENS
 
 
 def _stands_apart(
