@@ -186,6 +186,8 @@ def _is_bundled(executed: Json, name: str, settings: list[Setting]) -> bool:
 
 
 def _how_to_repeat(executed: Json, name: str, parameters: Json | None) -> str:
+    if "metadata" not in executed:
+        return ""
     settings = _settings(executed, parameters)
     files = [one.file for one in settings if one.file]
     if not _is_bundled(executed, name, settings):
