@@ -185,6 +185,9 @@ def _repeatable(
             cell.metadata["jupyter"] = {"source_hidden": True}
         if "solution" in marks and at < max(lesson, default=0):  # not in a last section
             cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
+        elif "solution" in marks and cell.source.startswith("## Solutions"):
+            # Run All ends on the last cell and unfolds its section, so a heading must follow this.
+            cell.metadata["jp-MarkdownHeadingCollapsed"] = True
         if "injected-parameters" in marks:
             cell.source = _injected(parameters)
         if cell.cell_type == "code":

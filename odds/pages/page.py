@@ -140,7 +140,7 @@ def _solutions(cells: Iterable[Json], address: Address) -> str:
     for cell in cells:
         if cell["cell_type"] != "code" and cell["source"].startswith("## "):
             title, _, rest = cell["source"].partition("\n")
-            heading, cell = markup.markdown(title), {**cell, "source": rest}
+            heading, cell = heading or markup.markdown(title), {**cell, "source": rest}
         if found := _EXERCISE.search(cell["source"]):
             number = found[1]
         folds[number] += _cell(cell, address)
