@@ -69,8 +69,9 @@ def read_document(path: Path, *, keep_fences: bool = False) -> str:
     readings = charset_normalizer.from_bytes(
         read_bytes(path), cp_isolation=_ENCODINGS, threshold=0.5
     )
-    # Not `best()`, which ranks Windows-1252 above good UTF-8 now and then, and so garbles it.
-    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    # The commonest encoding that fits. `best()` now and then passes over good UTF-8.
+    common = {"utf_8": 0, "cp1252": 1}
+    decoded = min(readings, key=lambda reading: common.get(reading.encoding, 2), default=None)
     text = re.sub(r"\r\r?\n|\r", "\n", str(decoded).replace("\ufeff", "").rstrip("\x1a"))
     if decoded is None or re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError(

@@ -24,19 +24,20 @@ WIDTH = 5.6  # inches; across a phone, a point of type is then about a pixel
 PAGE_WIDTH, PAGE_HEIGHT = 7.6, 10.0  # a printable figure fits both A4 and US Letter
 GREY = "#666666"
 
+Style = dict[Any, Any]  # some of matplotlib's rcParams
 Arguments = ParamSpec("Arguments")
 Drawing = tuple[Figure, Any]
 """A figure, and its data in any form that pandas takes."""
 
 
 @cache
-def _pending_style() -> dict[str, Any]:
+def _pending_style() -> Style:
     """The house style, until `use_house_style` makes it the session's own."""
     sheet = Path(__file__).with_name("style.mplstyle")
     return dict(matplotlib.rc_params_from_file(sheet, use_default_template=False))
 
 
-def _unless_changed(style: dict[str, Any]) -> dict[str, Any]:
+def _unless_changed(style: Style) -> Style:
     """Without the settings that the reader has changed from matplotlib's defaults."""
     now, default = matplotlib.rcParams, matplotlib.rcParamsDefault
     return {key: value for key, value in style.items() if now[key] == default[key]}
@@ -48,9 +49,9 @@ def use_house_style() -> None:
     _pending_style().clear()
 
 
-def _house_style(**changes: Any) -> AbstractContextManager[None]:
-    as_text = {"text.parse_math": False}  # a card called $5 is no formula
-    return matplotlib.rc_context(_unless_changed(_pending_style()) | as_text | changes)
+def _house_style(changes: Style | None = None) -> AbstractContextManager[None]:
+    as_text: Style = {"text.parse_math": False}  # a card called $5 is no formula
+    return matplotlib.rc_context(_unless_changed(_pending_style()) | as_text | (changes or {}))
 
 
 class Chart(Figure):
@@ -88,7 +89,7 @@ def chart(
         @wraps(draw)
         def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
             paper = {"figure.figsize": (PAGE_WIDTH, PAGE_HEIGHT)} if printable else {}
-            with _house_style(**paper), fonts.quiet_about_missing_letters():
+            with _house_style(paper), fonts.quiet_about_missing_letters():
                 figure, data = draw(*args, **kwargs)
             describe(figure, draw.__name__, shows, data)
             figure.__class__ = Chart  # `draw` may have made its figure in any way
