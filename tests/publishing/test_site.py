@@ -20,6 +20,7 @@ from odds import catalog
 pytestmark = pytest.mark.site
 
 NOTEBOOKS = [f"notebooks/{name}" for name in catalog.entries()]
+OUR_OWN = [name for name, entry in catalog.entries().items() if "place" in entry]
 MANUAL = [f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))]
 PAGES = ["index", "search", "install", *NOTEBOOKS, *MANUAL]
 REPOSITORY = "https://example.org/odds"
@@ -106,7 +107,7 @@ def test_every_page_is_whole(phone, site, name):
     assert faults_of(phone, site / f"{name}.html") == []
 
 
-@pytest.mark.parametrize("name", catalog.entries())
+@pytest.mark.parametrize("name", OUR_OWN)
 def test_a_notebook_page_answers_first_and_offers_its_files(phone, site, name):
     path = catalog.notebook_path(name)
     figures = [shown["metadata"] for shown in outputs(path) if "image/png" in shown["data"]]
@@ -230,7 +231,7 @@ def test_a_printout_has_the_text_and_no_contents_even_if_they_are_open(phone, si
     [
         ("strategy card", ["zilch_turn"]),
         ("reroll cards", ["ship_captain_crew_strategy"]),
-        ("final round", ["zilch_match", "rules-files"]),
+        ("final round", ["zilch_match", "zilch_table", "rules-files"]),
         ("DASK", ["sweeps"]),
     ],
 )
