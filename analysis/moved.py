@@ -126,6 +126,7 @@ TAKEN_IN = {
     "studies.deck_turns.best": ["draw_two.decks.turns.best", "draw_two.decks.turns.player"],
     "studies.deck_turns.effort": ["draw_two.decks.turns.effort", "draw_two.decks.turns.size"],
     "studies.deck_turns.figures": ["report.figures.draw_two_turns"],
+    "studies.deck_turns.notes": ["draw_two.decks.turns.notes"],
     "studies.deck_turns.opening": ["draw_two.decks.turns.opening"],
     "studies.deck_turns.parameters": ["draw_two.decks.turns.parameters"],
     "studies.deck_turns.piles": ["draw_two.decks.turns.piles"],
@@ -135,7 +136,6 @@ TAKEN_IN = {
         "draw_two.decks.turns.stages",
     ],
     "studies.deck_turns.question": [
-        "draw_two.decks.turns.notes",
         "draw_two.decks.turns.question",
         "draw_two.decks.turns.settings",
     ],

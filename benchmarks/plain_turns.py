@@ -22,6 +22,7 @@ class Position(NamedTuple):
     played: Counts  # of those kept; lands aside
     turn: int
     lands_before: int  # in play as this turn began
+    added: int = 0  # by the cards played on earlier turns
     spent: int = 0
 
 
@@ -44,7 +45,7 @@ def _subsets(pile: Counts, size: int) -> Iterator[tuple[Counts, int]]:
 
 
 def _meets(target: Target, cards: Counts) -> bool:
-    return target.met_by([sum(cards[card] for card in members) for members in target.members])
+    return target.met_by(target.totals([card for card, n in enumerate(cards) for _ in range(n)]))
 
 
 class Plain:
@@ -123,14 +124,15 @@ class Plain:
     def _best(self, at: Position) -> float:
         question = self.question
         met = _meets(question.goal, at.kept)
-        if met and not question.goal.has_upper_limit:
+        if met and not (question.goal.has_upper_limit or question.to_spend):
             return 1.0
         in_play = min(self.lands(at.kept), at.lands_before + 1)
+        budget = question.allowance(at.turn) + in_play + at.added - at.spent
         if at.turn == question.turn:
-            best = float(met)
+            best = float(met and budget >= question.to_spend)
         else:
-            best = self.take(Position(*at[:3], at.turn + 1, in_play), draws=1, looks=0)
-        budget = question.allowance(at.turn) + in_play - at.spent
+            added = sum(n * one.adds for n, one in zip(at.played, question.effects, strict=True))
+            best = self.take(Position(*at[:3], at.turn + 1, in_play, added), draws=1, looks=0)
         for card, effect in enumerate(question.effects):
             if effect.acts and at.kept[card] > at.played[card] and effect.cost <= budget:
                 best = max(best, self.play(at, card))

@@ -24,7 +24,7 @@ from analysis.core.errors import InputError
 from analysis.core.values import refuse
 from studies.deck_goals.chains import check_chain
 from studies.deck_goals.goals import GoalOdds, filled_up, goal_odds, p_stopping
-from studies.deck_goals.needs import Goal, Target
+from studies.deck_goals.needs import Goal, Target, Values
 from studies.deck_goals.stages import (
     LONG_SECONDS,
     MAX_BYTES,
@@ -35,6 +35,7 @@ from studies.deck_goals.stages import (
     SetCounter,
     Sets,
     check_cost,
+    names_of,
     plan,
 )
 from studies.deck_lists.deck import Deck
@@ -43,7 +44,7 @@ CURVE_POINTS = 13
 REACHES = 100, 50, 20, 10, 4, 1  # tried in turn, where the whole search would take too long
 CURVES = 5  # as many as one figure can tell apart
 
-
+# The cost of `filled_up`, as measured on a slow laptop.
 _SECONDS_EACH = 3e-6
 _SECONDS_PER_PRODUCT = 8e-8
 _SECONDS_PER_MOVE = 5e-6  # of planning
@@ -83,7 +84,7 @@ class Trades:
 
         chance = self._p_stopping_on(meeting, kind.draws, extra)
         copies = enumerate(self.odds.copies_by_name)
-        if self.odds.target.met_by([n + extra * (name in kind.names) for name, n in copies]):
+        if self.odds.target.met_by([n + extra * kind.names.count(name) for name, n in copies]):
             chance += self._p_whole_deck(kind.draws, extra)
         return chance
 
@@ -265,14 +266,14 @@ class Lever:
         return tries * self._seconds_each
 
 
-def levers(deck: Deck, goal: Goal, hand: int) -> list[Lever]:
-    """One lever for each name in the goal, then one for each other draw card.
+def levers(deck: Deck, goal: Goal, hand: int, values: Values | None = None) -> list[Lever]:
+    """One lever for each name in the goal, then one for each other card that draws or has a value.
 
     A further copy of a tag is a new card with only the draws and names that all its cards share.
     Where trying every number of copies would take too long, each lever has a `reach`.
     """
     check_chain(deck.size, hand, {}, None)
-    odds = goal_odds(deck, goal)
+    odds = goal_odds(deck, goal, values)
     groups = _groups(deck, odds.target)
     kinds = {name: _further_copy(deck, cards, odds.target) for name, cards in groups.items()}
     trades = Trades(odds, hand, kinds.values())
@@ -293,17 +294,19 @@ def copies_reaching(some: Sequence[Lever], wanted: float) -> dict[str, list[int]
 
 def _groups(deck: Deck, target: Target) -> dict[str, frozenset[int]]:
     """The places in the deck of the cards that each lever moves."""
-    groups = dict(zip(target.names, target.members, strict=True))
+    names = enumerate(target.names)
+    groups = {name: target.members[at] for at, name in names if not target.is_sum(at)}
+    valued = {at for cards in (target.sums or {}).values() for at in cards}
     for at, card in enumerate(deck.cards):
-        if card.draws and frozenset([at]) not in target.members:
+        if (card.draws or at in valued) and frozenset([at]) not in groups.values():
             groups[card.name] = frozenset([at])
     return groups
 
 
 def _further_copy(deck: Deck, cards: frozenset[int], target: Target) -> Kind:
     draws = min(deck.cards[at].draws for at in cards)
-    names = frozenset(name for name, members in enumerate(target.members) if cards <= members)
-    return Kind(draws, names)
+    by_name = zip(*map(target.worth, cards), strict=True)
+    return Kind(draws, names_of([min(worths) for worths in by_name]))
 
 
 def _one_of_each_kind(some: Sequence[Lever]) -> list[Lever]:
@@ -330,6 +333,3 @@ def _affordable(whole: list[Lever], trades: Trades) -> list[Lever]:
             some = [lever._within(reach) for lever in whole]
     check_cost(_seconds_in_all(some, trades), trades.memory, "try with other numbers of copies")
     return some
-
-
-# The cost of `filled_up`, as measured on a slow laptop.

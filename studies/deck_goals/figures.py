@@ -1,6 +1,6 @@
 """Figures for `draw_two_decks`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from analysis.core.distribution import Exact, mean
@@ -101,6 +101,7 @@ def goal_by_cards(
     goal: Goal,
     chances: Mapping[int, tuple[Fraction, Fraction]],
     plays: Plays,
+    values: Iterable[str] = (),
 ) -> Drawing:
     played, unplayed = chances[hand]
     way = "lift" if played > unplayed else "lower"
@@ -112,14 +113,15 @@ def goal_by_cards(
     if played == unplayed:
         title = f"The chance of the goal is {pct(played)}, with or without draws"
     caption = f"Dots: {count(plays.goal.trials, 'simulated shuffle')}"
-    figure, axes = canvas(title, f"{summary(deck, hand)}. Goal: {goal_words(goal)}", 3.2, caption)
+    subtitle = f"{summary(deck, hand)}. Goal: {goal_words(goal, values)}"
+    figure, axes = canvas(title, subtitle, 3.2, caption)
     lines = {
         "all played": [pair[0] for pair in chances.values()],
         "none played": [pair[1] for pair in chances.values()],
     }
     colours = dict(zip(lines, marks.shades(2)[::-1], strict=True))
-    for name, values in lines.items():
-        marks.exact_line(axes, list(chances), values, color=colours[name], marker="")
+    for name, line in lines.items():
+        marks.exact_line(axes, list(chances), line, color=colours[name], marker="")
     marks.simulated_dots(axes, [hand, hand], [plays.goal, plays.goal_without_draws])
     axes.set(
         xlabel="Cards drawn naturally (the hand, plus one a turn)",
@@ -129,7 +131,7 @@ def goal_by_cards(
     marks.percent(axes.yaxis)
     marks.whole_numbers(axes.xaxis)
     marks.label_lines(
-        axes, {name: (float(values[-1]), colours[name]) for name, values in lines.items()}
+        axes, {name: (float(line[-1]), colours[name]) for name, line in lines.items()}
     )
     with_draws, without = map(marks.floats, lines.values())
     return figure, {"cards": list(chances), "p_goal": with_draws, "p_goal_without_draws": without}

@@ -1,7 +1,7 @@
 """The chance of seeing the cards that a player needs, when every draw card is played.
 
 By the theorem in chains.py, it is enough to count the sets of cards that meet the goal, by size
-and by total draws. sets.py counts them without the spare cards, which are filled in here.
+and by total draws. stages.py counts them without the spare cards, which are filled in here.
 """
 
 from collections.abc import Mapping
@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import comb, factorial
-from operator import mul
+from operator import countOf, mul
 
 from analysis.core.distribution import tally
 from studies.deck_goals.chains import check_chain
-from studies.deck_goals.needs import Goal, Need, Target
+from studies.deck_goals.needs import Goal, Need, Target, Values
 from studies.deck_goals.stages import (
-    SPARE,
     Kind,
     Kinds,
     SetCounter,
@@ -59,18 +58,19 @@ class GoalOdds:
     @property
     def spare(self) -> int:
         """How many cards neither draw nor count toward the goal."""
-        return self.kinds.get(SPARE, 0)
+        return sum(n for kind, n in self.kinds.items() if not (kind.draws or kind.names))
 
     @cached_property
     def copies_by_name(self) -> list[int]:
-        names = range(len(self.target.names))
-        return [sum(n for kind, n in self.kinds.items() if name in kind.names) for name in names]
+        """What the whole deck comes to for each name."""
+        names, kinds = range(len(self.target.names)), self.kinds.items()
+        return [sum(n * countOf(kind.names, name) for kind, n in kinds) for name in names]
 
     @cached_property
     def all_sets(self) -> Sets:
         """Every set of the cards that are not spare, whether it meets the goal or not."""
-        one_name = frozenset([0])  # keeps the cards that do not draw apart from the spare ones
-        others = {kind: copies for kind, copies in self.kinds.items() if kind != SPARE}
+        one_name = (0,)  # keeps the cards that do not draw apart from the spare ones
+        others = {kind: copies for kind, copies in self.kinds.items() if kind.draws or kind.names}
         kinds = tally((Kind(kind.draws, one_name), copies) for kind, copies in others.items())
         return SetCounter(plan(kinds, _ANYTHING), self.size).meeting()
 
@@ -95,9 +95,9 @@ class GoalOdds:
         return f"<The odds of a goal of {', '.join(self.target.names)} in {self.size} cards>"
 
 
-def goal_odds(deck: Deck, goal: Goal) -> GoalOdds:
+def goal_odds(deck: Deck, goal: Goal, values: Values | None = None) -> GoalOdds:
     """The exact chances of `goal`. A card counts toward every name that it answers to."""
-    target = Target.of(deck, goal)
+    target = Target.of(deck, goal, values=values)
     check_stages(target)
     return GoalOdds(kinds_of(deck, target), target)
 

@@ -1,11 +1,11 @@
 """Goals as people write them: how many of each card or tag a player needs to have."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from analysis.core.errors import InputError, quoted
+from analysis.core.errors import InputError, closest, quoted
 from analysis.core.values import (
     as_number,
     read_map,
@@ -15,14 +15,18 @@ from analysis.core.values import (
 )
 from studies.deck_lists.deck import MAX_CARDS, Deck, name_key
 
-MAX_NAMES = 12
-MAX_ALTERNATIVES = 12
+MAX_NAMES = 40
+MAX_ALTERNATIVES = 60
+MAX_VALUE = 100
 
 Goal = Mapping[str, int | str] | Sequence[Mapping[str, int | str]]
 """What is needed of each card or tag; or a list of such maps, any one of which will do."""
 
 WrittenGoal = list[dict[str, int | str]]
 """A goal as it is stored: a number for "at least", and text for anything with an upper limit."""
+
+Values = Mapping[str, Mapping[str, int]]
+"""For the name of each sum, what each card or tag adds to it."""
 
 _EXAMPLE = "{Combo A: 1, Land: 2-4}, or a list of such maps"
 _FORMS = f"a whole number from 0 to {MAX_CARDS}, or like 2-4, exactly 2, at most 1 or none"
@@ -118,6 +122,54 @@ def read_goal(value: object) -> WrittenGoal:
     return [{name: need.written for name, need in one.items()} for one in read_needs(value)]
 
 
+def read_values(value: object) -> dict[str, dict[str, int]]:
+    example = "{Coins: {Copper: 1, Silver: 2}}"
+    sums: dict[str, dict[str, int]] = {}
+    for name, cards in read_map(value, example).items():
+        if not (cards and isinstance(cards, Mapping)):
+            raise ValueError(f"written like {example}")
+        if name_key(name) in map(name_key, sums):
+            raise InputError(f"values: {quoted(name)} is given twice.")
+        sums[name] = {
+            card: read_setting(f"values: {quoted(card)}", worth, read_whole, 0, MAX_VALUE)
+            for card, worth in read_map(cards, example).items()
+        }
+    return sums
+
+
+def has_all(deck: Deck, names: Iterable[str]) -> bool:
+    known = {name_key(name) for name in [*deck.tags, *(card.name for card in deck.cards)]}
+    return all(name_key(name) in known for name in names)
+
+
+def sums_in(deck: Deck, values: Values | None) -> dict[str, dict[int, int]]:
+    """For each sum, by its `name_key`: the value of the card in each place that has one."""
+    sums: dict[str, dict[int, int]] = {}
+    for name, cards in read_setting("values", values or {}, read_values).items():
+        if has_all(deck, [name]):
+            raise InputError(f"values: {quoted(name)} is already a card or tag. Rename the sum.")
+        if not any(cards.values()):
+            raise InputError(f"values: no card adds anything to {quoted(name)}.")
+        worths = sums[name_key(name)] = {}
+        for card, worth in cards.items():
+            for place in sorted(deck.members(card, "values")):
+                if worths.setdefault(place, worth) != worth:
+                    twice = quoted(deck.cards[place].name)
+                    raise InputError(f"values: {twice} is given two values in {quoted(name)}.")
+    return sums
+
+
+def _worths(
+    deck: Deck, name: str, sums: Mapping[str, dict[int, int]], where: str
+) -> dict[int, int]:
+    """What each card adds toward one name in a goal, if it adds anything."""
+    if name_key(name) in sums:
+        return {place: worth for place, worth in sums[name_key(name)].items() if worth}
+    if not has_all(deck, [name]) and (meant := closest(name, sums, cutoff=0.8)):
+        raise InputError(f"{where}: {quoted(name)} is unknown. Did you mean the sum {meant!r}?")
+    return dict.fromkeys(deck.members(name, where), 1)
+
+
 @dataclass(frozen=True)
 class Target:
     """A goal read against a deck: each different name in it, its cards, and what is needed."""
@@ -125,9 +177,10 @@ class Target:
     names: list[str]
     members: list[frozenset[int]]  # for each name, the places of its cards in `deck.cards`
     alternatives: list[tuple[Need, ...]]  # in each, a need for every name
+    sums: Mapping[int, Mapping[int, int]] | None = None  # by name and then by card, its value
 
     @classmethod
-    def of(cls, deck: Deck, goal: Goal, where: str = "goal") -> Self:
+    def of(cls, deck: Deck, goal: Goal, where: str = "goal", values: Values | None = None) -> Self:
         """`where` is the setting that an error names. An empty goal is always met."""
         maps = read_setting(where, goal, read_needs) or [{}]
         spellings: dict[str, str] = {}
@@ -135,17 +188,38 @@ class Target:
             for name in one:
                 spellings.setdefault(name_key(name), name)
         names = list(spellings.values())
-        members = [deck.members(name, where) for name in names]
+        known = sums_in(deck, values)
+        worths = [_worths(deck, name, known, where) for name in names]
         if len(names) > MAX_NAMES or len(maps) > MAX_ALTERNATIVES:
             raise InputError(
                 f"{where} is too large: it has {len(names)} names and {len(maps)} alternatives. "
                 f"The limits are {MAX_NAMES} and {MAX_ALTERNATIVES}."
             )
         alternatives = [tuple(_asked_of(name, one, where) for name in names) for one in maps]
-        return cls(names, members, alternatives)
+        sums = {at: worths[at] for at, name in enumerate(names) if name_key(name) in known}
+        return cls(names, list(map(frozenset, worths)), alternatives, sums)
+
+    def is_sum(self, name: int) -> bool:
+        return name in (self.sums or {})
+
+    def worth(self, place: int) -> tuple[int, ...]:
+        """What one card adds toward each name."""
+        sums = self.sums or {}
+        return tuple(
+            sums[name].get(place, 0) if name in sums else int(place in members)
+            for name, members in enumerate(self.members)
+        )
+
+    def totals(self, cards: Sequence[int]) -> list[int]:
+        """What some cards, given by their places, come to for each name."""
+        sums = self.sums or {}
+        return [
+            sum(sums[name][card] if name in sums else 1 for card in cards if card in members)
+            for name, members in enumerate(self.members)
+        ]
 
     def met_by(self, counts: Sequence[int]) -> bool:
-        """Whether a player with so many cards of each name has met the goal."""
+        """Whether a player with these totals for the names has met the goal."""
         return any(all(map(Need.met_by, needs, counts)) for needs in self.alternatives)
 
     @property
@@ -163,6 +237,16 @@ def _asked_of(name: str, needs: Mapping[str, Need], where: str) -> Need:
     if not asked.met_by(asked.least):
         raise InputError(f"{where}: {quoted(name)} is given twice, and no number meets both.")
     return asked
+
+
+def unused_sums(values: Values, *goals: Goal) -> list[str]:
+    """A note for each sum that no goal names."""
+    named = {name_key(name) for goal in goals for one in read_needs(goal) for name in one}
+    return [
+        f"The goal does not name the sum {name}, so its values change nothing."
+        for name in values
+        if name_key(name) not in named
+    ]
 
 
 def goal_notes(goal: Goal) -> list[str]:

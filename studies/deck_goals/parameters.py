@@ -9,7 +9,14 @@ from analysis.core.effort import Capped
 from analysis.core.values import Text, read_chance, whole
 from studies.deck_goals.chains import check_chain
 from studies.deck_goals.copies import Lever, levers
-from studies.deck_goals.needs import WrittenGoal, example_goal, goal_notes, read_goal
+from studies.deck_goals.needs import (
+    WrittenGoal,
+    example_goal,
+    goal_notes,
+    read_goal,
+    read_values,
+    unused_sums,
+)
 from studies.deck_lists.deck import MAX_CARDS, Deck
 from studies.deck_lists.load import load_deck, read_draws, read_leave_out, read_tags
 
@@ -35,6 +42,7 @@ class DeckParameters(Capped):
     draws: Annotated[dict[str, int], BeforeValidator(read_draws)]
     tags: Annotated[dict[str, list[str]], BeforeValidator(read_tags)]
     goal: Annotated[WrittenGoal, BeforeValidator(read_goal)]
+    values: Annotated[dict[str, dict[str, int]], BeforeValidator(read_values)] = {}  # noqa: RUF012
     wanted: Annotated[float, BeforeValidator(read_chance)]
     max_plays: Annotated[int, whole(0, MAX_CARDS)]
 
@@ -49,7 +57,7 @@ class DeckParameters(Capped):
     @cached_property
     def levers(self) -> list[Lever]:
         """Making them solves nothing, but judges the size of the work."""
-        return levers(self.deck, self.goal_or_example, self.hand)
+        return levers(self.deck, self.goal_or_example, self.hand, self.values)
 
     @property
     def seconds_a_trial(self) -> float:
@@ -63,6 +71,7 @@ class DeckParameters(Capped):
     @property
     def warnings(self) -> list[str]:
         notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
+        notes += unused_sums(self.values, self.goal)
         if reach := self.levers[0].reach:
             notes.append(
                 f"To finish in a few minutes, the search over copies adds or cuts at most {reach}. "

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.core.estimate import Estimate, Integers, Sample, Seed
 from analysis.draw_two.simulate import shuffles
-from studies.deck_goals.needs import Goal, Target
+from studies.deck_goals.needs import Goal, Target, Values
 from studies.deck_lists.deck import Deck
 
 
@@ -19,19 +19,26 @@ class Plays:
 
 
 def simulate_deck(
-    deck: Deck, hand: int, goal: Goal, plays: int, seed: Seed, max_plays: int | None = None
+    deck: Deck,
+    hand: int,
+    goal: Goal,
+    plays: int,
+    seed: Seed,
+    max_plays: int | None = None,
+    values: Values | None = None,
 ) -> Plays:
     """Shuffle, draw a hand, and play draw cards in the order drawn until none is left."""
-    target = Target.of(deck, goal)
+    target = Target.of(deck, goal, values=values)
     library = np.repeat(np.arange(len(deck.cards)), [card.copies for card in deck.cards])
     draws = np.array([card.draws for card in deck.cards])
+    worths = np.array([target.worth(place) for place in range(len(deck.cards))], np.int8).T
     times_seen: Counter[int] = Counter()
     met = met_by_hand = 0
     for orders in shuffles(library, plays, seed):
         seen = _play_out(draws[orders], hand, deck.size if max_plays is None else max_plays)
         times_seen.update(seen.tolist())
-        met += _times_met(target, orders, seen)
-        met_by_hand += _times_met(target, orders, np.full(len(orders), hand))
+        met += _times_met(target, worths, orders, seen)
+        met_by_hand += _times_met(target, worths, orders, np.full(len(orders), hand))
     cards_seen = Sample(dict(sorted(times_seen.items())))
     return Plays(cards_seen, Estimate(met, plays), Estimate(met_by_hand, plays))
 
@@ -51,13 +58,11 @@ def _play_out(draws: Integers, hand: int, max_plays: int) -> Integers:
     return seen
 
 
-def _times_met(target: Target, orders: Integers, seen: Integers) -> int:
-    """In how many of the shuffles the top `seen` cards meet the goal."""
+def _times_met(target: Target, worths: Integers, orders: Integers, seen: Integers) -> int:
+    """In how many of the shuffles the top `seen` cards meet the goal. `worths` is by name."""
     top = orders[:, : seen.max()]
     visible = np.arange(top.shape[1]) < seen[:, None]
-    held = [
-        (np.isin(top, list(cards), kind="table") & visible).sum(axis=1) for cards in target.members
-    ]
+    held = [(worth[top] * visible).sum(axis=1) for worth in worths]
     any_met = np.zeros(len(orders), dtype=bool)
     for needs in target.alternatives:
         all_met = np.ones(len(orders), dtype=bool)

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from math import comb
+from operator import countOf
 from typing import NamedTuple
 
 from analysis.core.distribution import tally
@@ -23,7 +24,7 @@ from studies.deck_lists.deck import Deck
 MAX_STAGES = 10_000
 MAX_MOVES = 1_000_000
 
-Names = frozenset[int]  # places in a goal's list of names
+Names = tuple[int, ...]  # places in a goal's list of names, each as often as the card counts for it
 
 
 class Kind(NamedTuple):
@@ -33,17 +34,18 @@ class Kind(NamedTuple):
     names: Names
 
 
-SPARE = Kind(0, frozenset())
+SPARE = Kind(0, ())
 Kinds = Mapping[Kind, int]  # copies of each
+
+
+def names_of(worth: Sequence[int]) -> Names:
+    return tuple(name for name, times in enumerate(worth) for _ in range(times))
 
 
 def kinds_of(deck: Deck, target: Target) -> Kinds:
     """The deck with cards that act alike lumped together."""
-
-    def names(place: int) -> Names:
-        return frozenset(name for name, cards in enumerate(target.members) if place in cards)
-
-    return tally((Kind(card.draws, names(at)), card.copies) for at, card in enumerate(deck.cards))
+    cards = enumerate(deck.cards)
+    return tally((Kind(card.draws, names_of(target.worth(at))), card.copies) for at, card in cards)
 
 
 class Wants(NamedTuple):
@@ -127,9 +129,9 @@ def too_large(why: str) -> InputError:
 
 
 def check_stages(target: Target) -> None:
-    by_name = zip(*target.alternatives, strict=True)
-    largest = [max(need.most or need.least for need in needs) for needs in by_name]
-    stages = math.prod(number + 1 for number in largest)
+    stages = max(
+        math.prod((need.most or need.least) + 1 for need in needs) for needs in target.alternatives
+    )
     if stages > MAX_STAGES:
         raise too_large(
             f"has {stages:,} stages of progress (the product of each name's largest number plus "
@@ -144,9 +146,11 @@ def _in_order(kinds: Kinds, names: int) -> Iterator[tuple[Kind, list[int]]]:
     come together, so that stages which miss it are dropped early. Those of no name come last,
     when fewest stages are left.
     """
-    waiting = [kind for kind in kinds if kind != SPARE]
+    waiting = [kind for kind in kinds if kind.draws or kind.names]
     waiting.sort(key=lambda kind: (not kind.names, kind.draws > 0, sorted(kind.names), kind.draws))
-    supply = [sum(kinds[kind] for kind in waiting if name in kind.names) for name in range(names)]
+    supply = [
+        sum(kinds[kind] * countOf(kind.names, name) for kind in waiting) for name in range(names)
+    ]
     for kind in waiting:
         for name in kind.names:
             supply[name] -= kinds[kind]
@@ -159,7 +163,7 @@ class _Mover:
     def __init__(self, start: Stage, extras: frozenset[Names]) -> None:
         by_name = zip(*(wants.lacking for wants in start), strict=True)
         self.most_lacking = list(map(max, by_name))
-        self._extras_make_up = cache(lambda short: any(short <= names for names in extras))
+        self._extras_make_up = cache(lambda short: any(short.issubset(names) for names in extras))
         self._next = cache(self._after_one)
         self._pruned = cache(self._still_possible)
 
@@ -225,7 +229,7 @@ class SetCounter:
     plan: Plan
     size: int
 
-    def meeting(self, names: Names = frozenset(), given: int = 0) -> Sets:
+    def meeting(self, names: Names = (), given: int = 0) -> Sets:
         """The sets that meet the goal, once `given` more cards answering to `names` join them."""
         packed = Packed()
         for stage, counts in self._by_stage.items():

@@ -1,32 +1,32 @@
 """Sentences about a deck: its goal, its draw cards, and what to beware of in its list."""
 
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import groupby, starmap
 
 from analysis.report.words import count, listing, plain
 from studies.deck_goals.needs import Goal, Need, read_needs
-from studies.deck_lists.deck import Deck
+from studies.deck_lists.deck import Deck, name_key
+
+_SPELT_OUT = 4  # alternatives of a goal
 
 
-def goal_words(goal: Goal) -> str:
-    """A goal in plain text: "at least 1 × Combo, 2 to 4 × Land and no Dud"."""
-    alternatives = read_needs(goal)
-    if all(need.most is None for one in alternatives for need in one.values()):
-        return "at least " + ", or ".join(map(_numbers_alone, alternatives))
-    each = (listing(_need_words(name, need) for name, need in one.items()) for one in alternatives)
-    return "; or ".join(each)
+def goal_words(goal: Goal, values: Iterable[str] = ()) -> str:
+    """A goal in plain text: "at least 1 × Combo, 2 to 4 × Land, no Dud and 5 to 7 Coins"."""
+    alternatives, sums = read_needs(goal), set(map(name_key, values))
+    only_least = all(need.most is None for one in alternatives for need in one.values())
 
+    def words(name: str, need: Need) -> str:
+        if need.most == 0:
+            return f"no {name}"
+        amount = str(need.written).replace("-", " to ")
+        if need.most is None and not only_least:
+            amount = f"at least {amount}"
+        return f"{amount} {name}" if name_key(name) in sums else f"{amount} × {name}"
 
-def _numbers_alone(needs: Mapping[str, Need]) -> str:
-    return listing(f"{need.least} × {name}" for name, need in needs.items())
-
-
-def _need_words(name: str, need: Need) -> str:
-    if need.most is None:
-        return f"at least {need.least} × {name}"
-    if need.most == 0:
-        return f"no {name}"
-    return f"{need.written} × ".replace("-", " to ") + name
+    each = [listing(starmap(words, one.items())) for one in alternatives]
+    if len(each) > _SPELT_OUT + 1:
+        each[_SPELT_OUT:] = [f"any of {len(each) - _SPELT_OUT} other alternatives"]
+    return "at least " + ", or ".join(each) if only_least else "; or ".join(each)
 
 
 def library_words(deck: Deck) -> str:

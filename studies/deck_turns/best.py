@@ -47,8 +47,8 @@ class Player:
         if node.is_over:
             return None
         options = self.solver.options(node)
-        best = max(options, key=lambda kind: options[kind].chance(library))
-        return next((card for card in seat.hand if self.merged.kind_of[card] == best), None)
+        best = max(options, key=lambda run: options[run].chance(library))
+        return next((card for card in seat.hand if self.merged.kind_of[card] in best[:1]), None)
 
     def to_find(self, seat: Seat, played: int, there: list[int]) -> int:
         kind_of, library = self.merged.kind_of, self._library(seat)

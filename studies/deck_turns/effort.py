@@ -216,6 +216,8 @@ def _reports(questions: Sequence[Question], most: int) -> Generator[int, None, N
 @lru_cache(maxsize=1)
 def _opening(question: Question) -> Opening:
     merged = merge(question)
-    if solver_for(merged.kinds).steps > MAX_STEPS:  # it has grown large on other questions
+    if (
+        solver_for(merged.kinds, question.to_spend).steps > MAX_STEPS
+    ):  # it has grown large on other questions
         solver_for.cache_clear()
-    return Opening(question, merged, solver_for(merged.kinds))
+    return Opening(question, merged, solver_for(merged.kinds, question.to_spend))

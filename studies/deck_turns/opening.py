@@ -1,14 +1,15 @@
 """How a game starts: the deal and its mulligans, or the cards that are already held."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from analysis.core.errors import InputError
 from studies.deck_turns import piles
 from studies.deck_turns import positions as goals
-from studies.deck_turns.piles import BLANK, Pile
+from studies.deck_turns.piles import Pile
 from studies.deck_turns.positions import Merged, Stage, merge
 from studies.deck_turns.question import Question
-from studies.deck_turns.rules import TURN
+from studies.deck_turns.rules import TURN, Effect
 from studies.deck_turns.solve import STEPS_A_DEAL, Node, Solver
 
 TIE = 1e-12  # a hand is kept unless another choice is better by more than rounding
@@ -20,10 +21,11 @@ def stage_of(question: Question, merged: Merged, turn: int, kept: Pile, hand: Pi
     """The stage as `turn` ends, with some cards kept, of which those in `hand` are not played."""
     lacking = goals.whole_goal(question.goal)
     waiting = [0] * len(merged.kinds)
-    lands = lands_in_hand = 0
+    lasting = lands_in_hand = 0
     for at in piles.cards(kept):
         lacking = goals.after(lacking, merged.kinds[at].counts_for)
-        lands += merged.kinds[at].is_land
+    for at in piles.cards(kept - hand):
+        lasting += merged.kinds[at].is_land + merged.kinds[at].adds
     for at in piles.cards(hand):
         waiting[at] += merged.kinds[at].acts
         lands_in_hand += merged.kinds[at].is_land
@@ -32,22 +34,21 @@ def stage_of(question: Question, merged: Merged, turn: int, kept: Pile, hand: Pi
         lacking,
         tuple(waiting),
         turns,
-        income=question.allowance(turn) + lands - lands_in_hand,
+        income=question.allowance(turn) + lasting,
         lands=turns if question.budget == TURN else lands_in_hand,
     )
 
 
 def meets_keep(question: Question, merged: Merged, hand: Pile) -> bool:
     assert question.keep
-    held = {merged.card_of(kind): n for kind, n in piles.copies(hand).items() if kind != BLANK}
-    counts = [sum(held.get(place, 0) for place in members) for members in question.keep.members]
-    return question.keep.met_by(counts)
+    return question.keep.met_by(question.keep.totals(merged.cards_of(hand)))
 
 
 def check_deals_end(question: Question) -> None:
     """Refuse to deal until a rule is met, if hardly any hand meets it."""
-    if question.mulligan == "until":
-        merged = merge(question)
+    if question.mulligan == "until" and question.keep:
+        no_effects = (Effect(),) * len(question.effects)
+        merged = merge(replace(question, goal=question.keep, effects=no_effects, to_spend=0))
         hands = piles.deals(merged.library, question.hand)
         kept = sum(likelihood for hand, likelihood in hands if meets_keep(question, merged, hand))
         if kept < FEWEST_KEPT:

@@ -8,11 +8,12 @@ from pydantic import BeforeValidator, Field, model_validator
 from analysis.core.effort import Capped
 from analysis.core.files import BUNDLED, bundled, read_document
 from analysis.core.values import Text, read_yaml, whole
-from studies.deck_goals.needs import example_goal, goal_notes
+from studies.deck_goals.needs import example_goal, goal_notes, has_all
 from studies.deck_lists.deck import Deck
 from studies.deck_lists.load import load_deck, read_leave_out, read_tags
 from studies.deck_turns.best import check
-from studies.deck_turns.question import Question, Settings, ask, has_all, notes_on
+from studies.deck_turns.notes import notes_on
+from studies.deck_turns.question import Question, Settings, ask
 from studies.deck_turns.simulate import MAX_GAMES
 
 
@@ -58,7 +59,8 @@ class TurnParameters(Settings, Capped):
     def settings(self) -> Settings:
         """The settings in force: an empty `goal` or `effects` is filled from the deck."""
         given = self.model_dump(include=set(Settings.model_fields))
-        given["goal"] = self.goal or self._example.goal or example_goal(self.deck)
+        if not (self.goal or self.to_spend):
+            given["goal"] = self._example.goal or example_goal(self.deck)
         given["effects"] = self.effects or self._example.effects
         return Settings(**given)
 
@@ -77,7 +79,7 @@ class TurnParameters(Settings, Capped):
     @property
     def warnings(self) -> list[str]:
         notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
-        if not (self.goal or self._example.goal):
+        if not (self.goal or self.to_spend or self._example.goal):
             notes.append(
                 "No goal was set, so this one is an example. Add goal, as in {Some card: 1}."
             )

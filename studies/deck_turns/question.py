@@ -1,7 +1,7 @@
 """A question about a deck: its settings as typed, read against the deck and the game."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, TypeVar
@@ -23,9 +23,11 @@ from analysis.core.values import (
     refuse,
     whole,
 )
-from studies.deck_goals.needs import Target, WrittenGoal, read_goal
+from studies.deck_goals.needs import Target, Values, WrittenGoal, has_all, read_goal, read_values
 from studies.deck_lists.deck import MAX_CARDS, Deck, name_key
 from studies.deck_turns.rules import (
+    EXTRA_COPIES,
+    MAX_BUDGET,
     MAX_MULLIGANS,
     MULLIGANS,
     TURN,
@@ -78,6 +80,9 @@ class Settings(Checked):
     budget: Annotated[int | str | None, optional(read_budget)] = None
     mulligan: Annotated[str | None, BeforeValidator(_read_mulligan)] = None
     free_mulligans: Annotated[int | None, optional_whole(0, MAX_MULLIGANS)] = None
+    values: Annotated[dict[str, dict[str, int]], BeforeValidator(read_values)] = Field(default={})
+    to_spend: Annotated[int, whole(0, MAX_BUDGET)] = 0
+    extra_copy: Annotated[str | None, optional(lambda how: read_choice(how, *EXTRA_COPIES))] = None
 
 
 USUAL_TURN = 4
@@ -106,6 +111,9 @@ class Question:
     dealt: bool  # or else play starts from `held`
     held: tuple[int, ...] = ()
     gone: tuple[int, ...] = ()
+    values: Values | None = None
+    to_spend: int = 0
+    extra_copy: str = "trade"
 
     @property
     def library(self) -> list[int]:
@@ -115,8 +123,9 @@ class Question:
 
     @property
     def paying_lands(self) -> frozenset[int]:
-        """The lands, if any card has a cost for them to pay."""
-        return self.lands if any(effect.cost for effect in self.effects) else frozenset()
+        """The lands, if there is anything for them to pay for."""
+        pays = self.to_spend or any(effect.cost for effect in self.effects)
+        return self.lands if pays else frozenset()
 
     def draws_on(self, turn: int) -> int:
         return int(turn > 1 or self.draw_first)
@@ -134,12 +143,11 @@ class Question:
     @cached_property
     def parts(self) -> list[Hashable | None]:
         """The part that each card plays: equal for cards that are alike, and None for a spare."""
-        groups = [*self.goal.members, self.paying_lands]
-        groups += self.keep.members if self.keep else []
-        groups += dict.fromkeys(effect.finds for effect in self.effects)
+        groups = [self.paying_lands, *dict.fromkeys(effect.finds for effect in self.effects)]
         parts: list[Hashable | None] = []
         for place, effect in enumerate(self.effects):
-            belongs = tuple(place in group for group in groups)
+            belongs = self.goal.worth(place) + (self.keep.worth(place) if self.keep else ())
+            belongs += tuple(place in group for group in groups)
             parts.append((effect, belongs) if effect.acts or any(belongs) else None)
         return parts
 
@@ -150,11 +158,12 @@ def ask(deck: Deck, settings: Settings) -> Question:
     budget = _either(settings.budget, game.budget)
     dealt = not settings.held and settings.from_turn == 1
     mulligan, keep = _mulligan_rule(deck, settings, game)
-    rule = Target.of(deck, keep, "keep") if keep else None
+    values = _values(deck, settings.values, game.values)
+    rule = Target.of(deck, keep, "keep", values) if keep else None
     question = Question(
         deck=deck,
         game=game,
-        goal=Target.of(deck, settings.goal),
+        goal=Target.of(deck, settings.goal, values=values),
         effects=effects_in(deck, settings.effects),
         turn=_last_turn(settings, game),
         from_turn=settings.from_turn,
@@ -167,6 +176,9 @@ def ask(deck: Deck, settings: Settings) -> Question:
         free_mulligans=_either(settings.free_mulligans, game.free_mulligans),
         keep=rule if dealt and mulligan != "none" else None,
         dealt=dealt,
+        values=values,
+        to_spend=settings.to_spend,
+        extra_copy=_either(settings.extra_copy, game.extra_copy),
     )
     left = [card.copies for card in deck.cards]
     held, gone = _take_out(question, {"held": settings.held, "gone": settings.gone}, left)
@@ -185,9 +197,17 @@ def _either(given: Value | None, games_own: Value) -> Value:
     return games_own if given is None else given
 
 
-def has_all(deck: Deck, names: Iterable[str]) -> bool:
-    known = {name_key(name) for name in [*deck.tags, *(card.name for card in deck.cards)]}
-    return all(name_key(name) in known for name in names)
+def _values(deck: Deck, given: Values, games_own: Values) -> Values:
+    """The sums given, filled out with the game's values for the deck's other cards."""
+    values = {name: dict(cards) for name, cards in given.items()}
+    for name, cards in games_own.items():
+        spelt = next((own for own in given if name_key(own) == name_key(name)), name)
+        valued = {at for card in given.get(spelt, {}) for at in deck.members(card, "values")}
+        for card, worth in cards.items():
+            is_in = has_all(deck, [card]) and not has_all(deck, [name])
+            if is_in and valued.isdisjoint(deck.members(card, "values")):
+                values.setdefault(spelt, {})[card] = worth
+    return values
 
 
 def _lands(deck: Deck, budget: int | str, *, required: bool) -> frozenset[int]:
@@ -243,68 +263,3 @@ def _take_out(
             taken[pile][place] += some
             copies -= some
     return [tuple(copies) for copies in taken.values()]
-
-
-_NAMED = 3
-_COMMANDER_SIZES = range(98, 101)  # with two commanders left out, one or none
-
-
-def notes_on(question: Question, settings: Settings) -> list[str]:
-    """Plain sentences, which may hold the names of users' cards."""
-    return [*_on_cards(question, settings), *_on_the_start(question, settings)]
-
-
-def _names(question: Question, places: list[int]) -> str:
-    names = [question.deck.cards[place].name for place in places[:_NAMED]]
-    more = f" and {len(places) - _NAMED} more" if len(places) > _NAMED else ""
-    return "; ".join(names) + more
-
-
-def _on_cards(question: Question, settings: Settings) -> Iterator[str]:
-    budget, effects = question.budget, question.effects
-    acting = [place for place, effect in enumerate(effects) if effect.acts]
-    if settings.game == "magic" and question.deck.size in _COMMANDER_SIZES:
-        yield "These are the rules of a duel in Magic. For Commander, set game to commander."
-    if not acting:
-        yield "No card has an effect. Add effects, as in {Some card: {cost: 1, draws: 2}}."
-    if isinstance(budget, str) and budget != TURN and not question.lands:
-        yield (
-            f"No card is tagged {budget}, so there is nothing to pay with. Add tags, as in "
-            f"{{{budget}: [Some card, Another]}}, or set another game or budget."
-        )
-    elif not any(effect.gives > effect.cost for effect in effects):
-        most = question.turn if question.lands else question.allowance(question.turn)
-        if dear := [place for place in acting if effects[place].cost > most]:
-            yield f"Too dear to play by turn {question.turn}: {_names(question, dear)}."
-    priced = {
-        place
-        for name, effect in settings.effects.items()
-        for place in question.deck.members(name)
-        if "cost" in effect
-    }
-    free = [place for place in acting if place not in priced]
-    if free and budget != 0:
-        yield f"Played for free, until effects gives a cost: {_names(question, free)}."
-
-
-def _on_the_start(question: Question, settings: Settings) -> Iterator[str]:
-    rule = settings.mulligan or question.game.mulligan
-    if not question.dealt:
-        if not settings.held:
-            yield "Nothing is dealt when from_turn is past 1. Set held to the cards that you have."
-        if settings.mulligans or settings.keep:
-            yield "Nothing is dealt in mid-game, so mulligans and keep have no effect."
-    elif rule == "until" and question.mulligan == "none":
-        names = " or ".join(name for needs in question.game.keep for name in needs)
-        yield f"No card is tagged {names}, so every hand is kept. Add tags, or set keep."
-    elif rule == "none" and (settings.mulligans or settings.keep):
-        yield "With mulligan set to none, as it is here, mulligans and keep have no effect."
-    elif rule == "london" and not settings.mulligans:
-        if settings.keep:
-            yield "With mulligans at 0, keep has no effect. Set the most that you will take."
-        elif question.free_mulligans:
-            yield "With mulligans at 0, not even a free one is taken. Set the most you will take."
-    elif rule == "swap" and settings.mulligans > 1:
-        yield "A swap is made only once, whatever mulligans says."
-    elif rule == "until" and settings.mulligans:
-        yield "Hands are dealt until keep is met, whatever mulligans says."

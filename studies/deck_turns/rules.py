@@ -24,12 +24,13 @@ from analysis.core.values import (
     read_whole,
     whole,
 )
-from studies.deck_goals.needs import WrittenGoal, read_goal
+from studies.deck_goals.needs import WrittenGoal, read_goal, read_values
 from studies.deck_lists.deck import MAX_CARDS, MAX_DRAWS, Deck
 
 MAX_BUDGET = 100
 MAX_MULLIGANS = 10
 MULLIGANS = ("none", "london", "swap", "until")
+EXTRA_COPIES = ("add", "trade")
 TURN = "turn"  # the budget that equals the turn's number
 
 
@@ -77,6 +78,8 @@ class Game(Checked):
     free_mulligans: Annotated[int, whole(0, MAX_MULLIGANS)] = 0
     keep: Annotated[WrittenGoal, BeforeValidator(read_goal)] = Field(default=[])  # for `until`
     one_turn: Flag = False
+    values: Annotated[dict[str, dict[str, int]], BeforeValidator(read_values)] = Field(default={})
+    extra_copy: Annotated[str, one_of(*EXTRA_COPIES)] = "trade"
     second: Annotated[Second, BeforeValidator(_read_second)] = Second()
 
 
@@ -95,7 +98,6 @@ def load_game(name_or_path: str | os.PathLike[str]) -> Game:
 WrittenEffects = dict[str, dict[str, Any]]
 """Effects as they are stored: for each card or tag, only the keys that were given."""
 
-_LARGEST = {"cost": MAX_BUDGET, "gives": MAX_BUDGET, "draws": MAX_DRAWS, "looks": MAX_DRAWS}
 _EXAMPLE = "{Far Sight: {cost: 1, looks: 3, draws: 1}, Summons: {cost: 2, finds: Combo}}"
 
 
@@ -107,11 +109,12 @@ class Effect(NamedTuple):
     draws: int = 0
     looks: int = 0  # 0 for a plain draw
     finds: frozenset[int] = frozenset()  # places in the deck
+    adds: int = 0  # to the budget of every later turn
 
     @property
     def acts(self) -> bool:
         """Whether there could be any point in playing it."""
-        return bool(self.draws or self.finds or self.gives > self.cost)
+        return bool(self.draws or self.finds or self.adds or self.gives > self.cost)
 
 
 def read_effects(value: object) -> WrittenEffects:
@@ -132,7 +135,8 @@ def _read_effect(name: str, effect: Mapping[Any, Any]) -> dict[str, Any]:
             raise InputError(f"effects: {quoted(name)} has the unknown key {quoted(key)}. {hint}")
         if key in read:
             raise InputError(f"effects: {quoted(name)} is given {key} twice.")
-        reader = (_read_finds,) if key == "finds" else (read_whole, 0, _LARGEST[key])
+        largest = MAX_DRAWS if key in ("draws", "looks") else MAX_BUDGET
+        reader = (_read_finds,) if key == "finds" else (read_whole, 0, largest)
         read[key] = read_setting(f"effects: for {quoted(name)}, {key}", value, *reader)
     return read
 

@@ -27,7 +27,7 @@ class Seat:
     hand: list[int] = field(default_factory=list)  # those of them not yet played
     out: list[int] = field(default_factory=list)  # cards that have left the library in this game
     budget: int = 0
-    in_play: int = 0  # lands
+    in_play: int = 0  # lands, and what the cards played add
     may_land: bool = False
 
 
@@ -60,7 +60,7 @@ def simulate_turns(question: Question, strategy: Strategy, games: int, seed: See
 
 
 def _meets(target: Target, cards: list[int]) -> bool:
-    return target.met_by([sum(card in members for card in cards) for members in target.members])
+    return target.met_by(target.totals(cards))
 
 
 def _without(cards: list[int], some: list[int]) -> list[int]:
@@ -92,7 +92,7 @@ class _Game:
                 self._play_land()
         for turn in range(question.from_turn, question.turn + 1):
             self._turn(turn)
-        return _meets(question.goal, self.seat.kept)
+        return _meets(question.goal, self.seat.kept) and self.seat.budget >= question.to_spend
 
     def _shuffle(self, back: list[int] | None = None) -> None:
         self.library += back or []
@@ -149,6 +149,7 @@ class _Game:
         effect, seat = self.question.effects[card], self.seat
         seat.hand.remove(card)
         seat.budget += effect.gives - effect.cost
+        seat.in_play += effect.adds
         if effect.finds and (there := sorted(effect.finds.intersection(self.library))):
             found = self.strategy.to_find(seat, card, there)
             assert found in there

@@ -31,12 +31,12 @@ class Node:
         self.mask = piles.mask(live)
         self.chances: dict[Pile, float] = {}
         self.after: dict[int, Node] = {}  # by the kind that is drawn or found
-        self.options: dict[int | None, Node] = {}  # by the kind that is played; None ends the turn
+        self.options: dict[tuple[int, ...], Node] = {}  # by the kinds played; () ends the turn
         self.takes: dict[Pile, list[Node]] = {}  # by the cards that are looked at
 
     @property
     def is_over(self) -> bool:
-        return self.stage.lacking in goals.OVER
+        return not self.stage.hand
 
     def chance(self, library: Pile) -> float:
         library &= self.mask
@@ -49,8 +49,8 @@ class Node:
 class Solver:
     """Best play with some kinds of card, for any goal, turn and numbers of copies."""
 
-    def __init__(self, kinds: Sequence[Kind]) -> None:
-        self.moves = Moves(kinds)
+    def __init__(self, kinds: Sequence[Kind], to_spend: int = 0) -> None:
+        self.moves = Moves(kinds, to_spend)
         self.steps = 0
         self.on_progress: Callable[[], object] = lambda: None  # called every STEPS_A_REPORT
         self._next_report = STEPS_A_REPORT
@@ -65,7 +65,7 @@ class Solver:
         return node
 
     def _new_node(self, stage: Stage) -> Node:
-        if stage.lacking in goals.OVER:
+        if not stage.hand:
             return Node(stage, set(), lambda node, library: float(stage.lacking == goals.WON))
         self.count(STEPS_A_STAGE)
         if stage.finds:
@@ -96,14 +96,11 @@ class Solver:
             node = self.after(node, kind)
         return node
 
-    def options(self, node: Node) -> dict[int | None, Node]:
+    def options(self, node: Node) -> dict[tuple[int, ...], Node]:
         """What is worth weighing between draws: ending the turn, or playing a card."""
         if not node.options:
-            moves, stage = self.moves, node.stage
-            node.options = {
-                kind: self.node(moves.end_turn(stage) if kind is None else moves.play(stage, kind))
-                for kind in moves.worth_weighing(stage)
-            }
+            runs = self.moves.worth_weighing(node.stage)
+            node.options = {run: self.node(stage) for run, stage in runs.items()}
         return node.options
 
     def choices(self, node: Node, seen: Pile, how_many: int) -> list[Pile]:
@@ -175,6 +172,6 @@ class Solver:
 
 
 @lru_cache(maxsize=1)
-def solver_for(kinds: tuple[Kind, ...]) -> Solver:
+def solver_for(kinds: tuple[Kind, ...], to_spend: int = 0) -> Solver:
     """One solver serves a run of related questions, which meet many of the same positions."""
-    return Solver(kinds)
+    return Solver(kinds, to_spend)

@@ -8,7 +8,6 @@ from typing import TypeVar
 from analysis.core.errors import InputError
 from studies.deck_goals.needs import Need, Target, WrittenGoal
 from studies.deck_lists.deck import Card
-from studies.deck_turns import piles
 from studies.deck_turns.best import MAX_JUDGED
 from studies.deck_turns.effort import Overrun, solving, steps_for
 from studies.deck_turns.opening import Opening, check_deals_end
@@ -250,7 +249,7 @@ def _weigh_hands(opening: Opening) -> list[HandGroup]:
         return [HandGroup(*_group(question, held), 1.0, opening.chance(), 1.0)]
     groups: dict[tuple[int, int], list[tuple[float, float, bool]]] = {}
     for hand, likelihood in opening.hands:
-        cards = [merged.card_of(kind) for kind in piles.cards(hand) if kind != piles.BLANK]
+        cards = merged.cards_of(hand)
         p_goal, _ = opening.kept(hand)
         verdict = (likelihood, p_goal, opening.keeps(hand))
         groups.setdefault(_group(question, cards), []).append(verdict)

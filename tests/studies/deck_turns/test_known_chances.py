@@ -88,3 +88,45 @@ def test_ninety_nine_cards():
     goal = {"A": 1, "B": 1, "Land": 4}
     best = best_play(cards, goal, effects=effects, game="commander", turn=5, mulligans=1)
     assert best.p_goal == agrees(0.2443197572)
+
+
+@pytest.mark.parametrize(
+    ("extra", "chance"),
+    [
+        (None, 0.4488893459),
+        ("Gold", 0.5366202425),
+        ("Smithy", 0.5110257390),
+        ("Silver", 0.4799689689),
+        ("Copper", 0.4203802733),
+    ],
+)
+def test_eight_coins(extra, chance):
+    copies = {"Copper": 7, "Estate": 3, "Silver": 4, "Gold": 2, "Smithy": 1}
+    cards = Deck(tuple(Card(name, n + (name == extra)) for name, n in copies.items()))
+    effects = {"Smithy": {"cost": 1, "draws": 3}}
+    assert best_play(cards, {"Coins": 8}, game="dominion", effects=effects).p_goal == agrees(chance)
+
+
+SIGNET = {"Signet": {"cost": 2, "gives": 1, "adds": 1}}
+RING = {"Ring": {"cost": 1, "gives": 2, "adds": 2}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "chance"),
+    [
+        ({"to_spend": 4}, 0.6209464304),
+        ({"to_spend": 5}, 0),
+        ({"to_spend": 5, "effects": SIGNET}, 0.4613253400),
+        ({"to_spend": 5, "effects": SIGNET, "mulligans": 1}, 0.6147377990),
+        ({"to_spend": 5, "effects": SIGNET | RING}, 0.5193302739),
+    ],
+)
+def test_mana_on_turn_four(settings, chance):
+    cards = deck(99, Land=36, Signet=10, Ring=1)
+    assert best_play(cards, [], game="commander", **settings).p_goal == agrees(chance)
+
+
+def test_a_card_and_the_mana_for_it():
+    cards, effects = deck(60, Land=22, A=4, Elf=8), {"Elf": {"cost": 1, "adds": 1}}
+    best = best_play(cards, {"A": 1}, effects=effects, to_spend=4, turn=3)
+    assert best.p_goal == agrees(0.2406079655)

@@ -35,8 +35,9 @@ def random_goal(pick, deck, needs):
 
 
 def random_effect(pick, deck, only_draws):
-    effect = {"cost": pick.randint(0, 2), "gives": pick.choice([0, 0, 0, 1, 2])}
-    effect["draws"] = pick.choice([0, 1, 1, 2])
+    effect = {"cost": pick.randint(0, 2), "gives": pick.choice([0, 0, 0, 1, 2, 3])}
+    effect["draws"] = pick.choice([0, 0, 1, 1, 2])
+    effect["adds"] = pick.choice([0, 0, 0, 1, 2])
     if effect["draws"] and not only_draws and pick.random() < 0.4:
         effect["looks"] = pick.randint(2, 3)
     if not only_draws and pick.random() < 0.3:
@@ -50,7 +51,8 @@ def random_best_play(seed):
         deck, only_draws = random_deck(pick), pick.random() < 0.3
         settings = {
             "effects": {
-                name: random_effect(pick, deck, only_draws) for name in pick.sample("BCD", 2)
+                name: random_effect(pick, deck, only_draws)
+                for name in pick.sample("BCD", pick.randint(2, 3))
             },
             "hand": pick.randint(1, 3),
             "turn": pick.randint(1, 3),
@@ -60,6 +62,8 @@ def random_best_play(seed):
             "mulligans": pick.randint(0, 2),
             "free_mulligans": pick.choice([0, 0, 1]),
             "keep": random_goal(pick, deck, NEEDS) if pick.random() < 0.4 else [],
+            "to_spend": pick.choice([0, 0, 0, 1, 2, 3, 4]),
+            "values": {"Sum": {name: pick.randint(1, 3) for name in pick.sample("ABCD", 2)}},
             "gone": {"Other": 1} if pick.random() < 0.2 else {},
         }
         if pick.random() < 0.2:
@@ -67,6 +71,10 @@ def random_best_play(seed):
             settings["from_turn"] = pick.randint(1, 3)
             settings["turn"] += settings["from_turn"] - 1
         goal = random_goal(pick, deck, pick.choice([NEEDS, NEEDS[:5]]))
+        if pick.random() < 0.3:
+            goal[0]["Sum"] = pick.choice([2, 4, "2-3", "at most 3"])
+        elif settings["to_spend"] and pick.random() < 0.3:
+            goal = []
         try:
             return best_play(deck, goal, **settings)
         except InputError:  # such as more lands held than there are
