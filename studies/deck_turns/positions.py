@@ -28,6 +28,10 @@ class Kind(NamedTuple):
     finds: tuple[int, ...] = ()  # kinds
     adds: int = 0
 
+    @property
+    def sees(self) -> int:
+        return self.looks or self.draws
+
 
 class Merged(NamedTuple):
     """A deck as kinds. Decks that differ only in their numbers of copies have the same `kinds`."""
