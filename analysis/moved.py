@@ -126,6 +126,12 @@ TAKEN_IN = {
     "studies.deck_turns.best": ["draw_two.decks.turns.best", "draw_two.decks.turns.player"],
     "studies.deck_turns.effort": ["draw_two.decks.turns.effort", "draw_two.decks.turns.size"],
     "studies.deck_turns.figures": ["report.figures.draw_two_turns"],
+    "studies.deck_turns.for_old_notebooks": [
+        "draw_two.decks.turns.hands",
+        "draw_two.decks.turns.variants",
+        "report.turn_words",
+    ],
+    "studies.deck_turns.hands": ["draw_two.decks.turns.hands"],
     "studies.deck_turns.notes": ["draw_two.decks.turns.notes"],
     "studies.deck_turns.opening": ["draw_two.decks.turns.opening"],
     "studies.deck_turns.parameters": ["draw_two.decks.turns.parameters"],
@@ -142,7 +148,7 @@ TAKEN_IN = {
     "studies.deck_turns.rules": ["draw_two.decks.turns.effects", "draw_two.decks.turns.games"],
     "studies.deck_turns.simulate": ["draw_two.decks.turns.simulate"],
     "studies.deck_turns.solve": ["draw_two.decks.turns.solve"],
-    "studies.deck_turns.variants": ["draw_two.decks.turns.hands", "draw_two.decks.turns.variants"],
+    "studies.deck_turns.variants": ["draw_two.decks.turns.variants"],
     "studies.deck_turns.words": ["report.turn_words"],
     "studies.for_old_notebooks": [
         "report.crew_words",

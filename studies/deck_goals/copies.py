@@ -276,14 +276,17 @@ def levers(deck: Deck, goal: Goal, hand: int, values: Values | None = None) -> l
     odds = goal_odds(deck, goal, values)
     groups = _groups(deck, odds.target)
     kinds = {name: _further_copy(deck, cards, odds.target) for name, cards in groups.items()}
-    trades = Trades(odds, hand, kinds.values())
+    try:
+        trades = dict.fromkeys(kinds.values(), Trades(odds, hand, kinds.values()))
+    except InputError:  # with many alternatives, a count for each kind is the smaller job
+        trades = {kind: Trades(odds, hand, [kind]) for kind in set(kinds.values())}
     found = []
     for name, cards in groups.items():
         copies = sum(deck.cards[at].copies for at in cards)
         removable = min(copies, odds.kinds.get(kinds[name], 0))
         fewest, most = copies - removable, copies + odds.spare
-        found.append(Lever(name, copies, fewest, most, kinds[name], trades))
-    return _affordable(found, trades)
+        found.append(Lever(name, copies, fewest, most, kinds[name], trades[kinds[name]]))
+    return _affordable(found, set(trades.values()))
 
 
 def copies_reaching(some: Sequence[Lever], wanted: float) -> dict[str, list[int]]:
@@ -318,18 +321,20 @@ def _search_seconds(some: Sequence[Lever]) -> float:
     return sum(lever._seconds_to_search for lever in _one_of_each_kind(some))
 
 
-def _seconds_in_all(some: Sequence[Lever], trades: Trades) -> float:
+def _seconds_in_all(some: Sequence[Lever], trades: set[Trades]) -> float:
     """The count, a search of each lever, and the slowest curves."""
     kinds = _one_of_each_kind(some)
     curves = sorted(min(CURVE_POINTS, len(lever._counts)) * lever._seconds_each for lever in kinds)
-    return trades.counter.cost.seconds + _search_seconds(some) + sum(curves[-CURVES:])
+    counting = sum(each.counter.cost.seconds for each in trades)
+    return counting + _search_seconds(some) + sum(curves[-CURVES:])
 
 
-def _affordable(whole: list[Lever], trades: Trades) -> list[Lever]:
+def _affordable(whole: list[Lever], trades: set[Trades]) -> list[Lever]:
     """The levers, with as long a search as there is time for. Refuses if there is time for none."""
     some = whole
     for reach in REACHES:
         if _seconds_in_all(some, trades) > MAX_SECONDS:
             some = [lever._within(reach) for lever in whole]
-    check_cost(_seconds_in_all(some, trades), trades.memory, "try with other numbers of copies")
+    memory = sum(each.memory for each in trades)
+    check_cost(_seconds_in_all(some, trades), memory, "try with other numbers of copies")
     return some

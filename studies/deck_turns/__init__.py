@@ -5,31 +5,6 @@ best_play(load_deck("example"), {"Combo A": 1, "Land": 3}, turn=4, mulligans=1).
 
 from studies.deck_turns.best import BestPlay, best_play
 from studies.deck_turns.parameters import TurnParameters
-from studies.deck_turns.variants import (
-    chances,
-    draw_styles,
-    example_rule,
-    land_counts,
-    lightened,
-    mulligans,
-    one_more,
-    opening_hands,
-    seats,
-    unplayed,
-)
+from studies.deck_turns.variants import Comparisons
 
-__all__ = [
-    "BestPlay",
-    "TurnParameters",
-    "best_play",
-    "chances",
-    "draw_styles",
-    "example_rule",
-    "land_counts",
-    "lightened",
-    "mulligans",
-    "one_more",
-    "opening_hands",
-    "seats",
-    "unplayed",
-]
+__all__ = ["BestPlay", "Comparisons", "TurnParameters", "best_play"]

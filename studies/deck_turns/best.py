@@ -1,25 +1,22 @@
 """Best play for a goal: its chance by each turn, and a player who follows it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
-from analysis.core.errors import InputError, quoted
+from analysis.core.errors import InputError
 from analysis.core.estimate import Estimate, Seed
 from analysis.core.values import read_setting, read_whole
 from studies.deck_goals.needs import Goal
 from studies.deck_lists.deck import Deck
 from studies.deck_turns import piles
-from studies.deck_turns.effort import MAX_STEPS, Overrun, solving, steps_for
+from studies.deck_turns.effort import Effort, TurnByTurn
 from studies.deck_turns.opening import Opening, check_deals_end, stage_of
 from studies.deck_turns.piles import BLANK, Pile
 from studies.deck_turns.positions import Stage
 from studies.deck_turns.question import Question, Settings, ask
-from studies.deck_turns.rules import Effect
 from studies.deck_turns.simulate import MAX_GAMES, Seat, simulate_turns
+from studies.deck_turns.trials import Trials
 
 
 class Player:
@@ -94,107 +91,82 @@ class Player:
         return picked
 
 
-MAX_JUDGED = 60_000_000  # steps; this leaves room under MAX_STEPS for a misjudgement
-_NAMED = 8  # cards, in a refusal
-
-
 class BestPlay:
-    """The exact chance of a goal when every choice is the best, on what a player can know."""
+    """The chance of a goal when every choice is the best, on what a player can know.
 
-    def __init__(self, question: Question) -> None:
-        check(question)
-        self.question = question
+    Past exact reach, so many `games` are played by a rule of thumb. With none, that is refused.
+    """
+
+    def __init__(self, question: Question, games: int = 0, seed: Seed = 0) -> None:
+        check_deals_end(question)
+        self.question, self.games = question, games
+        self.trials = Trials(question, seed)
 
     @cached_property
+    def solved(self) -> TurnByTurn:
+        return TurnByTurn(self.question)
+
+    @property
+    def is_exact(self) -> bool:
+        """False if `p_goal` is that of the rule of thumb, and so a floor under best play."""
+        return self.question.turn in self.solved.by_turn
+
+    @cached_property
+    def chance(self) -> float | Estimate:
+        """`p_goal`, with its margin if it has one."""
+        return self._on_turn(self.question.turn)
+
+    @cached_property
+    def chances(self) -> dict[int, float | Estimate]:
+        """`p_goal_by_turn`, with the margins of those turns that have one."""
+        first, last = self.question.from_turn, self.question.turn
+        return {turn: self._on_turn(turn) for turn in range(first, last)} | {last: self.chance}
+
+    @property
     def p_goal(self) -> float:
         """The chance that the goal is met when the last turn ends."""
-        with _solving([self.question]) as opening_of:
-            return opening_of(self.question).chance()
+        return value_of(self.chance)
 
-    @cached_property
+    @property
     def p_goal_by_turn(self) -> dict[int, float]:
         """The chance for each turn, when play aims at the end of that turn."""
-        questions = _by_turn(self.question)
-        with _solving(questions) as opening_of:
-            return {each.turn: opening_of(each).chance() for each in questions}
+        return {turn: value_of(chance) for turn, chance in self.chances.items()}
+
+    def _on_turn(self, turn: int) -> float | Estimate:
+        if turn in self.solved.by_turn:
+            return self.solved.by_turn[turn]
+        if not self.games:
+            raise InputError(
+                "This question is too large to solve exactly. Today's draw_two_turns simulates it."
+            )
+        return self.by_rule(turn)
+
+    def by_rule(self, turn: int) -> Estimate:
+        """The share of games that the rule of thumb wins, when it aims at some turn."""
+        if turn == self.question.turn:
+            return self.trials.share(self.games)
+        earlier = replace(self.question, turn=turn)
+        return Trials(earlier, self.trials.seed, like=self.trials).share(-(-self.games // 4))
 
     def simulate(self, games: int, seed: Seed) -> Estimate:
-        """Shuffle real cards, follow the best choices, and count how often the goal is met."""
+        """Shuffle real cards, follow the best choices or else the rule, and count the wins."""
         games = read_setting("games", games, read_whole, 1, MAX_GAMES)
-        with _solving([self.question]) as opening_of:
-            return simulate_turns(self.question, Player(opening_of(self.question)), games, seed)
+        if not self.is_exact:
+            return Trials(self.question, seed).share(games)
+        with Effort().solving() as opening_of:
+            player = Player(opening_of(self.question))
+            return simulate_turns(self.question, player, games, seed)
 
     def __repr__(self) -> str:
-        return f"<BestPlay: the goal by turn {self.question.turn}, {self.p_goal:.2%} of the time>"
+        share = f"{self.p_goal:.2%} of the time" if self.is_exact else f"by rule, {self.chance}"
+        return f"<BestPlay: the goal by turn {self.question.turn}, {share}>"
 
 
-def best_play(deck: Deck, goal: Goal, **settings: Any) -> BestPlay:
+def value_of(chance: float | Estimate) -> float:
+    return chance.value if isinstance(chance, Estimate) else chance
+
+
+def best_play(deck: Deck, goal: Goal = (), **settings: Any) -> BestPlay:
     """Best play for `goal`. The settings are those of the notebook `draw_two_turns`."""
     settings["goal"] = goal
-    return BestPlay(ask(deck, Settings(**settings)))
-
-
-@contextmanager
-def _solving(questions: list[Question]) -> Iterator[Callable[[Question], Opening]]:
-    """As `solving`, with advice if the last question turns out to have been misjudged."""
-    try:
-        with solving(questions, MAX_STEPS) as opening_of:
-            yield opening_of
-    except Overrun:
-        advice = _what_to_drop(questions[-1], MAX_JUDGED // 10)
-        raise InputError(f"This question has proved larger than it looked. {advice}") from None
-
-
-def _by_turn(question: Question) -> list[Question]:
-    earlier = [replace(question, turn=turn) for turn in range(question.from_turn, question.turn)]
-    return [*earlier, question]
-
-
-def _fits(question: Question, limit: float) -> bool:
-    """Whether the solves for all the turns look to be within the limit."""
-    for each in reversed(_by_turn(question)):
-        limit -= steps_for(each, limit)
-        if limit < 0:
-            return False
-    return True
-
-
-def check(question: Question) -> None:
-    """Refuse a question that is too large, or whose deals would never end."""
-    if not _fits(question, MAX_JUDGED):
-        advice = _what_to_drop(question, MAX_JUDGED)
-        raise InputError(f"This question is too large to solve exactly. {advice}")
-    check_deals_end(question)
-
-
-def _what_to_drop(question: Question, limit: int) -> str:
-    ways = []
-    if earlier := list(takewhile(lambda each: _fits(each, limit), _by_turn(question)[:-1])):
-        ways.append(f"set turn to {earlier[-1].turn}")
-    if question.mulligan != "none" and _fits(replace(question, mulligan="none"), limit):
-        ways.append("set mulligan to none")
-    if names := _effects_to_drop(question, limit):
-        more = f" and {len(names) - _NAMED} more cards" if len(names) > _NAMED else ""
-        ways.append(f"drop the effects of {', '.join(map(quoted, names[:_NAMED]))}{more}")
-    if not ways:
-        return "Ask for fewer cards or names in the goal, an earlier turn or a smaller hand."
-    return f"To bring it within the limit, {'; or '.join(ways)}."
-
-
-def _effects_to_drop(question: Question, limit: int) -> list[str]:
-    """The cards whose effects do not fit, when the lightest effects are kept first."""
-
-    def with_only(kept: list[Effect]) -> Question:
-        effects = tuple(effect if effect in kept else Effect() for effect in question.effects)
-        return replace(question, effects=effects)
-
-    def weight(effect: Effect) -> tuple[int, int, int]:
-        return effect.looks, len(effect.finds), effect.draws + effect.gives - effect.cost
-
-    acting = sorted(
-        (effect for effect in dict.fromkeys(question.effects) if effect.acts), key=weight
-    )
-    fitting = list(takewhile(lambda n: _fits(with_only(acting[:n]), limit), range(len(acting))))
-    dropped = acting[fitting[-1] :] if fitting else []
-    cards = zip(question.deck.cards, question.effects, strict=True)
-    return [card.name for card, effect in cards if effect in dropped]
+    return BestPlay(ask(deck, Settings(**settings)), games=20_000)

@@ -1,16 +1,20 @@
-"""Judging the work of a solve, and running it within a limit.
+"""Judging the work of a solve, and running it for as long as it looks to be within reach.
 
 A position is taken to be any mix of cards kept, played, held and passed over that the cards seen
-and the budgets so far allow. The weights that turn those counts into steps were fitted to solves
-of random decks.
+and the budgets so far allow. That count gives the growth from turn to turn. The steps that the
+earlier turns really took give its scale.
 """
 
+import gc
 import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 from math import inf
+from typing import TypeVar
 
 import numpy as np
 
@@ -146,8 +150,8 @@ class _Judge:
         )
         bottomed = self.question.to_bottom(self.mulligans)
         return sum(
-            count * _at_most(kept, drawn + gained) * _at_most(unreached, passed + bottomed)
-            for (_, gained, passed), count in mixes.items()
+            ways * _at_most(kept, drawn + gained) * _at_most(unreached, passed + bottomed)
+            for (_, gained, passed), ways in mixes.items()
         )
 
     def _mixes(self, turn: int, budget: int) -> Mixes:
@@ -159,14 +163,14 @@ class _Judge:
             gains = kind.draws + bool(kind.finds) - 1
             passes = max(0, kind.looks - kind.draws)
             grown: Mixes = Counter()
-            for (cost, gained, passed), count in mixes.items():
+            for (cost, gained, passed), ways in mixes.items():
                 for played in range(copies + 1):
                     paid = cost + played * (kind.cost - kind.gives)
                     if paid > budget:
                         break
                     for held in range(min(in_hand, copies - played) + 1):
                         in_all = gained + played * gains - held
-                        grown[paid, in_all, passed + played * passes] += count
+                        grown[paid, in_all, passed + played * passes] += ways
                         counted += 1
                 if counted > _MOST_COUNTING:
                     return Counter()
@@ -174,50 +178,121 @@ class _Judge:
         return mixes
 
 
-MAX_STEPS = 100_000_000
-LONG_STEPS = 5_000_000
+SURE_STEPS = 60_000_000  # as judged: such a question is given up only on strong evidence
+MAX_STEPS = 100_000_000  # as taken by one of those
+MODEST_STEPS = 30_000_000  # for any other question
+TRIAL_STEPS = 2_000_000  # are taken before any question is given up
+LONG_STEPS = 6_000_000
 _DEEPEST_CALL = 10_000  # a few calls for each card of the largest deck
+
+Label = TypeVar("Label")
 
 
 class Overrun(Exception):
     """Some solves have used up their steps."""
 
 
-@contextmanager
-def solving(questions: Sequence[Question], most: int) -> Iterator[Callable[[Question], Opening]]:
-    """Gives the opening of each question. Between them, their solves may take `most` steps."""
-    reports = _reports(questions, most)
+class Effort:
+    """Solves that may take `most` steps between them."""
 
-    def opening_of(question: Question) -> Opening:
-        opening = _opening(question)
-        opening.solver.on_progress = lambda: next(reports)
-        return opening
+    def __init__(self, most: float = inf) -> None:
+        self.most = most
+        self.spent = 0  # to the last report of progress
 
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + _DEEPEST_CALL)
-    try:
-        with closing(reports):
-            yield opening_of
-    finally:
-        sys.setrecursionlimit(depth)
+    def is_spent(self) -> bool:
+        return self.spent >= self.most
+
+    def expected(self) -> float:
+        return self.most
+
+    @contextmanager
+    def solving(self) -> Iterator[Callable[[Question], Opening]]:
+        """Gives the opening of any question. The block is left once the steps run out."""
+        reports = self._reports()
+
+        def opening_of(question: Question) -> Opening:
+            opening = _opening(question)
+            opening.solver.on_progress = lambda: next(reports)
+            return opening
+
+        depth, collecting = sys.getrecursionlimit(), gc.isenabled()
+        sys.setrecursionlimit(depth + _DEEPEST_CALL)
+        gc.disable()  # it would search the growing tables again and again, and find nothing
+        try:
+            with closing(reports), suppress(Overrun):
+                yield opening_of
+        finally:
+            sys.setrecursionlimit(depth)
+            if collecting:
+                gc.enable()
+
+    def chances(self, questions: Mapping[Label, Question]) -> dict[Label, float]:
+        """The chance of each question in turn, until the steps run out."""
+        found = {}
+        with self.solving() as opening_of:
+            for label, question in questions.items():
+                found[label] = opening_of(question).chance()
+        return found
+
+    def _reports(self) -> Generator[None, None, None]:
+        """Yields once for each report of progress that is allowed, and then raises."""
+        for long in False, True:
+            total = int(min(MAX_STEPS, self.expected()) - self.spent) // STEPS_A_REPORT
+            for _ in progress(count(), "Solving", long=long, total=max(1, total)):
+                self.spent += STEPS_A_REPORT
+                if self.is_spent():
+                    raise Overrun
+                yield
+                if not long and self.spent > LONG_STEPS:
+                    break
 
 
-def _reports(questions: Sequence[Question], most: int) -> Generator[int, None, None]:
-    """Yields once for each report of progress that is allowed, and then raises."""
-    quiet = min(most, LONG_STEPS) // STEPS_A_REPORT
-    yield from range(quiet)
-    judged = min(most, sum(steps_for(question, most) for question in questions))
-    expected = max(1, int(judged) // STEPS_A_REPORT - quiet)
-    allowed = range(quiet, most // STEPS_A_REPORT)
-    yield from progress(allowed, "Solving", long=bool(allowed), total=expected)
-    raise Overrun
+class TurnByTurn(Effort):
+    """A question solved for one turn after another, until its last looks out of reach."""
+
+    def __init__(self, question: Question) -> None:
+        self.by_turn: dict[int, float] = {}
+        self.last_steps = 0  # for the last turn that was solved
+        turns = range(question.from_turn, question.turn + 1)
+        questions = [*(replace(question, turn=turn) for turn in turns[:-1]), question]
+        self._judged = [1.0]  # up to each turn
+        for each in questions:
+            so_far = self._judged[-1]
+            self._judged.append(so_far + steps_for(each, 1e10 - so_far) if so_far < 1e10 else inf)
+        is_judged_well = not (question.to_spend or any(one.adds for one in question.effects))
+        self._is_sure = is_judged_well and self._judged[-1] - 1 <= SURE_STEPS
+        self._scale = 1.0  # steps taken for each that was judged
+        super().__init__(MAX_STEPS if self._is_sure else MODEST_STEPS)
+        with self.solving() as opening_of:
+            for each, judged in zip(questions, self._judged[1:], strict=True):
+                opening = opening_of(each)
+                before = opening.solver.steps
+                self.by_turn[each.turn] = opening.chance()
+                self.last_steps = opening.solver.steps - before
+                self._scale = max(self.spent, self.last_steps) / judged
+        if question.turn not in self.by_turn:
+            _forget()
+
+    def expected(self) -> float:
+        if self._judged[-1] == inf:
+            return inf
+        at_least = self.spent / self._judged[min(len(self.by_turn) + 1, len(self._judged) - 1)]
+        return self._judged[-1] * (at_least if self._is_sure else max(at_least, self._scale))
+
+    def is_spent(self) -> bool:
+        patience, doubt = (LONG_STEPS, 1.5) if self._is_sure else (TRIAL_STEPS, 1)
+        is_hopeless = self.spent >= patience and self.expected() > doubt * self.most
+        return is_hopeless or super().is_spent()
+
+
+def _forget() -> None:
+    _opening.cache_clear()
+    solver_for.cache_clear()
 
 
 @lru_cache(maxsize=1)
 def _opening(question: Question) -> Opening:
     merged = merge(question)
-    if (
-        solver_for(merged.kinds, question.to_spend).steps > MAX_STEPS
-    ):  # it has grown large on other questions
+    if solver_for(merged.kinds, question.to_spend).steps > MAX_STEPS:  # grown on other questions
         solver_for.cache_clear()
     return Opening(question, merged, solver_for(merged.kinds, question.to_spend))

@@ -34,7 +34,9 @@ def counts_lands(question: Question) -> bool:
 
 def only_pays(question: Question) -> bool:
     """Whether the goal asks for nothing but lands and budget."""
-    return counts_lands(question) and all(cards == question.lands for cards in question.goal.members)
+    return counts_lands(question) and all(
+        cards == question.lands for cards in question.goal.members
+    )
 
 
 def _lands_and_missing(question: Question, merged: Merged, hands: Copies) -> tuple[Any, Any]:
@@ -57,7 +59,10 @@ def grouped(question: Question, merged: Merged, hands: Copies, verdicts: Any) ->
     """`verdicts` has three rows: each hand's likelihood, its chance if kept, and whether it is."""
     lands, missing = _lands_and_missing(question, merged, hands)
     acting = hands[[kind.acts for kind in merged.kinds]].sum(axis=0)
-    cells = [lands if counts_lands(question) else acting, acting if only_pays(question) else missing]
+    cells = [
+        lands if counts_lands(question) else acting,
+        acting if only_pays(question) else missing,
+    ]
     groups = []
     for cell in np.unique(cells, axis=1).T:
         likelihood, p_goal, keeps = verdicts[:, (cells == cell[:, None]).all(axis=0)]
@@ -70,6 +75,15 @@ def grouped(question: Question, merged: Merged, hands: Copies, verdicts: Any) ->
 def copies_in(merged: Merged, hands: list[piles.Pile]) -> Copies:
     counts = list(map(piles.copies, hands))
     return np.array([[one.get(kind, 0) for one in counts] for kind in range(len(merged.kinds))])
+
+
+def kept_in_a_swap(opening: Opening) -> list[int]:
+    """The cards that best play keeps from most of the opening hands that hold them."""
+    merged, (hands, likelihoods) = opening.merged, zip(*opening.hands, strict=True)
+    dealt = copies_in(merged, list(hands)) > 0
+    kept = copies_in(merged, [hand - opening.swapped(hand)[1] for hand in hands]) > 0
+    mostly = kept @ likelihoods > dealt @ likelihoods / 2
+    return [place for place, kind in enumerate(merged.kind_of) if kind and mostly[kind]]
 
 
 def weigh_hands(opening: Opening) -> list[HandGroup]:

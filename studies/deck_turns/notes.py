@@ -30,6 +30,11 @@ def _on_cards(question: Question, settings: Settings) -> Iterator[str]:
     acting = [place for place, effect in enumerate(effects) if effect.acts]
     if settings.game == "magic" and question.deck.size in _COMMANDER_SIZES:
         yield "These are the rules of a duel in Magic. For Commander, set game to commander."
+    if settings.game.lower() == "commander" and settings.draw_first is None and question.dealt:
+        yield (
+            "These are the rules for three or more players. With two, the first player skips the "
+            "first draw: set draw_first to false."
+        )
     if not (acting or settings.effects or question.to_spend or question.goal.sums):
         yield "No card has an effect. Add effects, as in {Some card: {cost: 1, draws: 2}}."
     if isinstance(budget, str) and budget != TURN and not question.lands:

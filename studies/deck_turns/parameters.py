@@ -11,8 +11,8 @@ from analysis.core.values import Text, read_yaml, whole
 from studies.deck_goals.needs import example_goal, goal_notes, has_all
 from studies.deck_lists.deck import Deck
 from studies.deck_lists.load import load_deck, read_leave_out, read_tags
-from studies.deck_turns.best import check
 from studies.deck_turns.notes import notes_on
+from studies.deck_turns.opening import check_deals_end
 from studies.deck_turns.question import Question, Settings, ask
 from studies.deck_turns.simulate import MAX_GAMES
 
@@ -26,6 +26,8 @@ class TurnParameters(Settings, Capped):
         "p_goal_by_turn": "Chance of meeting the goal, turn by turn",
         "p_goal_unplayed": "Chance of meeting the goal with no card played",
         "p_goal_simulated": "Simulated chance of meeting the goal",
+        "p_goal_with_one_more": "Chance of meeting the goal with one more copy",
+        "is_exact": "Solved exactly, and not by simulating a rule of thumb",
     }
     files: ClassVar[dict[str, str]] = {"deck_list": "decks", "game": "games"}
 
@@ -38,15 +40,19 @@ class TurnParameters(Settings, Capped):
     def deck(self) -> Deck:
         return load_deck(self.deck_list, tags=self.tags, leave_out=self.leave_out)
 
+    @property
+    def is_bundled(self) -> bool:
+        return self.deck_list.lower() in bundled("decks")
+
     @cached_property
     def _example(self) -> Settings:
         """The goal and effects that come with a bundled deck, as far as its cards are still in."""
-        name = self.deck_list.lower()
-        path = BUNDLED / "data/decks/settings" / f"{name}.yaml"
-        if name not in bundled("decks") or not path.is_file():
+        path = BUNDLED / "data/decks/settings" / f"{self.deck_list.lower()}.yaml"
+        if not (self.is_bundled and path.is_file()):
             return Settings()
         example = Settings(**read_yaml(read_document(path)))
         return Settings(
+            to_spend=example.to_spend,
             goal=[needs for needs in example.goal if has_all(self.deck, needs)],
             effects={
                 card: effect
@@ -60,7 +66,10 @@ class TurnParameters(Settings, Capped):
         """The settings in force: an empty `goal` or `effects` is filled from the deck."""
         given = self.model_dump(include=set(Settings.model_fields))
         if not (self.goal or self.to_spend):
-            given["goal"] = self._example.goal or example_goal(self.deck)
+            given["to_spend"] = self._example.to_spend
+            given["goal"] = self._example.goal or (
+                [] if given["to_spend"] else example_goal(self.deck)
+            )
         given["effects"] = self.effects or self._example.effects
         return Settings(**given)
 
@@ -79,13 +88,13 @@ class TurnParameters(Settings, Capped):
     @property
     def warnings(self) -> list[str]:
         notes = [*self.deck.notes, *goal_notes(self.goal), *super().warnings]
-        if not (self.goal or self.to_spend or self._example.goal):
+        if not (self.goal or self.settings.to_spend or self._example.goal):
             notes.append(
                 "No goal was set, so this one is an example. Add goal, as in {Some card: 1}."
             )
         return notes + notes_on(self.question, self.settings)
 
     @model_validator(mode="after")
-    def _can_be_solved(self) -> Self:
-        check(self.question)
+    def _fits_the_deck(self) -> Self:
+        check_deals_end(self.question)
         return self

@@ -56,6 +56,7 @@ class Solver:
         self._next_report = STEPS_A_REPORT
         self._ones = [piles.one(kind) for kind in range(len(kinds))]
         self._nodes: dict[Stage, Node] = {}
+        self._lackings: set[goals.Lacking] = set()
 
     def node(self, stage: Stage) -> Node:
         stage = self.moves.tidy(stage)
@@ -65,6 +66,9 @@ class Solver:
         return node
 
     def _new_node(self, stage: Stage) -> Node:
+        if stage.lacking not in self._lackings:  # a goal of many alternatives is slow to follow
+            self._lackings.add(stage.lacking)
+            self.count(sum(map(len, stage.lacking)) * len(self._ones) // 2)
         if not stage.hand:
             return Node(stage, set(), lambda node, library: float(stage.lacking == goals.WON))
         self.count(STEPS_A_STAGE)
@@ -107,18 +111,22 @@ class Solver:
         """What is worth weighing when only `how_many` of the cards seen can be kept."""
         return piles.choices(seen & node.mask, how_many, self.moves.harmless(node.stage.lacking))
 
-    # The four steps of the recursion. Plain loops keep its depth off the C stack.
+    # The four steps of the recursion. Plain loops keep its depth off the C stack, and the two
+    # busiest look up what is known for themselves.
 
     def _drawing(self, node: Node, library: Pile) -> float:
         self.count(len(node.live) + 1)
         size = blanks = library & FIELD
         if not size:
             return self._run_dry(node).chance(library)
-        total = 0.0
+        total, ones = 0.0, self._ones
         for kind in node.live:
             if copies := library >> kind * BITS & FIELD:
                 after = node.after.get(kind) or self.after(node, kind)
-                total += copies * after.chance(library - self._ones[kind])
+                rest = library - ones[kind] & after.mask
+                if (chance := after.chances.get(rest)) is None:
+                    chance = after.chances[rest] = after.step(after, rest)
+                total += copies * chance
                 blanks -= copies
         if blanks:
             after = node.after.get(BLANK) or self.after(node, BLANK)
@@ -131,6 +139,8 @@ class Solver:
         best = 0.0
         for option in options.values():
             chance = option.chance(library)
+            if chance == 1:
+                return chance
             if chance > best:
                 best = chance
         return best
@@ -153,7 +163,8 @@ class Solver:
         for seen, ways in looks:
             best, rest = 0.0, library - seen
             for after in node.takes.get(seen) or self._takes(node, seen):
-                chance = after.chance(rest)
+                if (chance := after.chances.get(rest & after.mask)) is None:
+                    chance = after.chance(rest)
                 if chance > best:
                     best = chance
             total += ways * best

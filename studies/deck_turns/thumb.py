@@ -29,7 +29,7 @@ _PAIRED_DEALS = 4  # after so many, few games are left, and only those are shuff
 
 
 class Rule(NamedTuple):
-    """What the rule of thumb leaves open. `words.thumb_words` states the whole of it."""
+    """What the rule of thumb leaves open. The notebook states the whole of it."""
 
     order: str = next(iter(ORDERS))  # of the cards that draw
     adds_first: bool = True
@@ -51,16 +51,19 @@ def _shuffles(seed: int, deal: int, games: int, size: int) -> NDArray[np.int16]:
 def _lined_up(question: Question, like: Question) -> list[int]:
     """The library's cards, as many as possible in the places that they have in a like deck."""
     own, other = (Counter(dict(enumerate(each.library))) for each in (question, like))
-    cards, extra = list(other.elements()), list((own - other).elements())
+    cards = [*other.elements(), *(own - other).elements()]
     for card in (other - own).elements():
-        cards[cards.index(card)] = extra.pop()
-    return cards + extra
+        cards[cards.index(card)] = cards[-1]
+        cards.pop()
+    return cards
 
 
 class Games:
     """Some games of one question. Those of a `like` question get nearly the same cards."""
 
-    def __init__(self, question: Question, rule: Rule, many: int, seed: int, like: Question) -> None:
+    def __init__(
+        self, question: Question, rule: Rule, many: int, seed: int, like: Question
+    ) -> None:
         self.question, self.rule, self.seed = question, rule, seed
         self.merged = merged = merge(question)
         self.kinds = merged.kinds
@@ -85,7 +88,9 @@ class Games:
         """Whether each game meets the goal. With `bottomed`, every first hand is kept."""
         question = self.question
         if not question.dealt:
-            self.kept += np.bincount(piles.cards(self.merged.held), minlength=len(self.kinds))[:, None].astype(np.int16)
+            self.kept += np.bincount(piles.cards(self.merged.held), minlength=len(self.kinds))[
+                :, None
+            ].astype(np.int16)
             self.in_play = np.minimum(self.kept[self.is_land].sum(axis=0), question.from_turn - 1)
         elif question.mulligan == "swap":
             self._swap()
@@ -127,15 +132,20 @@ class Games:
         for cards in np.unique(bottomed):
             self._look(np.flatnonzero(bottomed == cards), question.hand, question.hand - cards)
 
+    def worth_keeping(self) -> Flags:
+        """For each kind, whether one more is kept from a swap."""
+        sees_enough = np.array([kind.sees >= self.rule.swaps_under for kind in self.kinds])
+        return (self.wants.needed(self.kept, self.turns_left) > 0) | sees_enough[:, None]
+
     def _swap(self) -> None:
         hand, stands = self.question.hand, self._keeps(self.all, 0)
-        worth_keeping = np.array([kind.sees >= self.rule.swaps_under for kind in self.kinds])
         holds = np.zeros(self.library.shape, bool)  # by place in `kind_at`
         for _ in range(hand):
             card = self.kind_at[self.library[self.all, self.top]]
-            needed = self.wants.needed(self.kept, self.turns_left)[card, self.all] > 0
             swaps_left = self.size - hand - (self.top - self.kept.sum(axis=0))
-            games = np.flatnonzero(stands | needed | worth_keeping[card] | (swaps_left <= 0))
+            games = np.flatnonzero(
+                stands | self.worth_keeping()[card, self.all] | (swaps_left <= 0)
+            )
             self.kept[card[games], games] += 1
             holds[games, self.library[games, self.top[games]]] = True
             self.top += 1
@@ -198,7 +208,9 @@ class Games:
                 ranked.append(((1, kind.cost), at, helps & (suffice | for_lands)))
                 ranked.append(((5, kind.cost), at, helps & (turns_left <= rule.finds_within)))
             elif kind.sees:
-                ranked.append(((1.5 if profit >= 0 else 3, -profit * (profit >= 0), *place), at, always))
+                ranked.append(
+                    ((1.5 if profit >= 0 else 3, -profit * (profit >= 0), *place), at, always)
+                )
             elif kind.acts and not kind.adds * turns_left and profit > 0:
                 bringing = (self.wants.costs * self.wants.brings) @ hand
                 is_short = (bringing > budget) & (not rule.saves_gives)
@@ -228,7 +240,8 @@ class Games:
 
     def _look(self, games: Integers, looks: int, takes: int) -> None:
         if looks == takes:
-            return self._draw(games, takes)
+            self._draw(games, takes)
+            return
         places = self.top[games] + np.arange(looks)[:, None]
         there, each = places < self.size, np.arange(len(games))
         seen = self.kind_at[self.library[games, places * there]] if self.size else places * 0

@@ -11,7 +11,7 @@ from studies.deck_turns.positions import merge
 from studies.deck_turns.question import Question
 from studies.deck_turns.thumb import ORDERS, Flags, Games, Rule
 
-TRIAL_GAMES = 10_000  # for each way to play that is tried, and for each comparison
+TRIAL_GAMES = 10_000  # for each comparison; half as many for each way to play that is tried
 HAND_GAMES = 20_000  # for each size of hand, to learn which to keep
 _PRIOR = 10  # a rare hand is taken to be like so many with the same lands and cards missing
 
@@ -34,10 +34,13 @@ def _open_points(question: Question) -> dict[str, list[Any]]:
 
 
 class Trials:
-    """The rule of thumb for a question. It serves for the question's variants too."""
+    """The rule of thumb for a question. It serves for the question's variants too.
 
-    def __init__(self, question: Question, seed: Seed) -> None:
-        self.question = question
+    One that is `like` another plays its cards in the same way, and learns only which hands to keep.
+    """
+
+    def __init__(self, question: Question, seed: Seed, like: "Trials | None" = None) -> None:
+        self.question, self.like = question, like
         self.seed = int(np.random.default_rng(seed).integers(2**62))  # fresh games count on from it
         self._first_hands = cache(self._play_first_hands)
         self._keeps = cache(self._learn_keeps)
@@ -45,11 +48,19 @@ class Trials:
     @cached_property
     def rule(self) -> Rule:
         """Each point in turn is settled by the way that wins most trial games."""
+        if self.like:
+            return self.like.rule
         question = self.question
-        bottomed = question.to_bottom(min(1, question.mulligans)) if question.mulligan == "london" else None
+        bottomed = (
+            question.to_bottom(min(1, question.mulligans))
+            if question.mulligan == "london"
+            else None
+        )
 
         def wins(rule: Rule) -> int:
-            return int(Games(question, rule, TRIAL_GAMES, self.seed, question).play(bottomed).sum())
+            return int(
+                Games(question, rule, TRIAL_GAMES // 2, self.seed, question).play(bottomed).sum()
+            )
 
         score, best = cache(wins), Rule()
         for point, ways in _open_points(question).items():
@@ -57,7 +68,8 @@ class Trials:
         return best
 
     def _play_first_hands(self, bottomed: int) -> tuple[Any, Flags]:
-        games = Games(self.question, self.rule, HAND_GAMES, self.seed, self.question)
+        many = HAND_GAMES // 4 if self.like else HAND_GAMES
+        games = Games(self.question, self.rule, many, self.seed, self.question)
         return games.opening_hands(), games.play(bottomed)
 
     def _chances_if_kept(self, bottomed: int) -> tuple[Floats, Floats]:
@@ -68,7 +80,9 @@ class Trials:
         np.add.at(dealt, described, 1)
         np.add.at(wins, described, won)
         alike = [each.sum(axis=(2, 3, 4), keepdims=True) for each in (wins, dealt)]
-        return dealt / len(won), (wins + _PRIOR * alike[0] / np.maximum(1, alike[1])) / (dealt + _PRIOR)
+        return dealt / len(won), (wins + _PRIOR * alike[0] / np.maximum(1, alike[1])) / (
+            dealt + _PRIOR
+        )
 
     def _learn_keeps(self, mulligans: int) -> tuple[Flags, ...]:
         """Working back from the last mulligan, keep a hand that does as well as dealing again."""
@@ -88,9 +102,17 @@ class Trials:
         rule, seed = self._rule_for(variant), self.seed + 1 + batch
         return Games(variant, rule, games, seed, like=self.question).play()
 
-    def share(self, variant: Question, games: int) -> Estimate:
+    def share(self, games: int) -> Estimate:
         sizes = enumerate(batches(games, TRIAL_GAMES, long=games > 30 * TRIAL_GAMES))
-        return Estimate(sum(int(self.wins(variant, n, batch).sum()) for batch, n in sizes), games)
+        return Estimate(
+            sum(int(self.wins(self.question, n, batch).sum()) for batch, n in sizes), games
+        )
+
+    def kept_in_a_swap(self) -> list[int]:
+        """The cards that the rule keeps, if they come first in the hand."""
+        games = Games(self.question, self.rule, 1, self.seed, self.question)
+        keeps = games.worth_keeping()[:, 0]
+        return [place for place, kind in enumerate(games.merged.kind_of) if keeps[kind]]
 
     def hands(self, variant: Question) -> list[HandGroup]:
         """The verdict on each group of hands, for a variant with London mulligans to choose."""

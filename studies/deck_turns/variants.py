@@ -2,73 +2,120 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from analysis.core.errors import InputError
+from analysis.core.estimate import Z_95, Estimate
 from studies.deck_goals.needs import Need, Target, WrittenGoal
 from studies.deck_lists.deck import Card
-from studies.deck_turns.best import MAX_JUDGED
-from studies.deck_turns.effort import Overrun, solving, steps_for
-from studies.deck_turns.opening import Opening, check_deals_end
+from studies.deck_turns.best import BestPlay
+from studies.deck_turns.effort import Effort, Label
+from studies.deck_turns.hands import HandGroup, kept_in_a_swap, weigh_hands
+from studies.deck_turns.opening import check_deals_end
 from studies.deck_turns.question import Question
 from studies.deck_turns.rules import Effect
+from studies.deck_turns.thumb import Flags
 
-TABLE_STEPS = 30_000_000
-LIGHT_STEPS = 5_000_000  # as judged, for a question of which a table holds six or seven
+SHARED_STEPS = 6_000_000  # for all the comparisons
 NEW_COPIES = 4  # of a card that is tried out
+CURVES = 4  # of the cards with an effect, the commonest
 BY_RULE, BEST_HANDS = "Keeping by the rule", "Keeping the best hands"
 
-Label = TypeVar("Label", bound=Hashable)
+
+class Compared(NamedTuple):
+    """A variant against the question as it was asked."""
+
+    p_goal: float
+    change: float
+    margin: float = 0.0  # of the change, at 95%
+    games: int = 0  # none if it is exact
+
+    @property
+    def chance(self) -> float | Estimate:
+        return Estimate(self.p_goal * self.games, self.games) if self.games else self.p_goal
 
 
-def chances(variants: Mapping[Label, Question]) -> dict[Label, float]:
-    """The chance of each variant in turn, until the steps for one table run out."""
-    small = {label: variant for label, variant in variants.items() if worth_trying(variant)}
+class Comparisons:
+    """Tables of variants. They are solved while one shared budget lasts, and then simulated."""
+
+    def __init__(self, best: BestPlay) -> None:
+        self.best = best
+        self.effort = Effort(SHARED_STEPS)
+
+    def _looks_affordable(self, solves: float) -> bool:
+        steps = solves * self.best.solved.last_steps
+        return self.best.is_exact and self.effort.spent + steps < self.effort.most
+
+    def __call__(self, variants: Mapping[Label, Question]) -> dict[Label, Compared]:
+        """All exact or all simulated, so that the rows compare fairly."""
+        variants, p_goal = dealable(variants), self.best.p_goal
+        same = {label for label, variant in variants.items() if variant is self.best.question}
+        others = {label: variant for label, variant in variants.items() if label not in same}
+        if self._looks_affordable(len(others)):
+            found = self.effort.chances(others) | dict.fromkeys(same, p_goal)
+            if len(found) == len(variants):
+                return {label: Compared(found[label], found[label] - p_goal) for label in variants}
+        return {label: self._simulated(variant) for label, variant in variants.items()}
+
+    @cached_property
+    def _wins(self) -> Flags:
+        return self.best.trials.wins(self.best.question)
+
+    def _simulated(self, variant: Question) -> Compared:
+        """The change under the rule of thumb, on the same shuffles, is added to the answer."""
+        wins = self._wins if variant is self.best.question else self.best.trials.wins(variant)
+        gains = wins.astype(float) - self._wins
+        p_goal = float(np.clip(self.best.p_goal + gains.mean(), 0, 1))
+        margin = Z_95 * gains.std() / len(gains) ** 0.5
+        return Compared(p_goal, p_goal - self.best.p_goal, float(margin), len(gains))
+
+    @cached_property
+    def hands(self) -> "Keeping":
+        question = choosing(self.best.question)
+        if self._looks_affordable(question is not self.best.question):
+            with self.effort.solving() as opening_of:
+                opening = opening_of(question)
+                cards = kept_in_a_swap(opening) if question.mulligan == "swap" else []
+                return Keeping(weigh_hands(opening), cards, is_exact=True)
+        trials = self.best.trials
+        if question.mulligan == "swap":
+            return Keeping([], trials.kept_in_a_swap(), is_exact=False)
+        return Keeping(trials.hands(question), [], is_exact=False)
+
+
+class Keeping(NamedTuple):
+    """What to do with an opening hand."""
+
+    groups: list[HandGroup]
+    cards: list[int]  # that are mostly kept in a swap, by their places in the deck
+    is_exact: bool
+
+
+def dealable(variants: Mapping[Label, Question]) -> dict[Label, Question]:
+    """Leaves out a variant with too few cards for a hand, or hardly a hand that it may keep."""
     found = {}
-    with suppress(Overrun), solving(list(small.values()), TABLE_STEPS) as opening_of:
-        for label, variant in small.items():
-            with suppress(InputError):  # hardly any of its hands meets `keep`
+    for label, variant in variants.items():
+        with suppress(InputError):
+            if not variant.dealt or variant.hand <= sum(variant.library):
                 check_deals_end(variant)
-                found[label] = opening_of(variant).chance()
+                found[label] = variant
     return found
 
 
-def worth_trying(question: Question) -> bool:
-    """Even a large variant may be quick, if it shares its positions with the question itself."""
-    return steps_for(question, MAX_JUDGED) <= MAX_JUDGED
-
-
-def lightened(question: Question) -> Question:
-    """The question or, if it is too slow to solve many times, the nearest one that is not.
-
-    The mulligans go first, and then one turn after another.
-    """
-
-    def is_slow() -> bool:
-        return steps_for(question, LIGHT_STEPS) > LIGHT_STEPS
-
-    if not is_slow() or _proves_light(question):
+def never_mulligan(question: Question) -> Question:
+    if question.mulligan == "london" and not question.mulligans:
         return question
-    takes_london = question.mulligan == "london" and question.mulligans
-    if question.mulligan == "swap" or takes_london:
-        question = _never_mulligan(question)
-    while is_slow() and question.turn > question.from_turn:
-        question = replace(question, turn=question.turn - 1)
-    return question
-
-
-def _proves_light(question: Question) -> bool:
-    """Whether it takes few steps after all. This costs nothing if it has just been solved."""
-    with suppress(Overrun), solving([question], LIGHT_STEPS) as opening_of:
-        opening = opening_of(question)
-        opening.chance()
-        return opening.solver.steps <= LIGHT_STEPS
-    return False
-
-
-def _never_mulligan(question: Question) -> Question:
     return replace(question, mulligan="none", keep=None)
+
+
+def _changed(question: Question, **settings: Any) -> Question:
+    """The very same question if nothing changes, so that it is not solved again."""
+    is_same = all(getattr(question, setting) == value for setting, value in settings.items())
+    return question if is_same else replace(question, **settings)
 
 
 def unplayed(question: Question) -> Question:
@@ -83,18 +130,27 @@ def seats(question: Question) -> dict[str, Question]:
     first = {setting: getattr(game, setting) for setting in second}
     variants = {}
     for seat, settings in ("first", first), ("second", second):
-        variant = replace(question, **settings)
+        variant = _changed(question, **settings)
         hand = f"a hand of {variant.hand}, " if question.dealt else ""
         draw = "a draw" if variant.draw_first else "no draw"
-        if not question.dealt or variant.hand <= sum(question.library):
-            variants[f"Going {seat}: {hand}{draw} on turn 1"] = variant
-    return variants
+        variants[f"Going {seat}: {hand}{draw} on turn 1"] = variant
+    return dealable(variants)
+
+
+def seat_matters(question: Question) -> bool:
+    starts = {
+        (variant.hand * variant.dealt, variant.draws_on(variant.from_turn))
+        for variant in seats(question).values()
+    }
+    return len(starts) > 1
 
 
 def example_rule(question: Question) -> WrittenGoal:
     """A rule of thumb for keeping a hand: some lands but not too many, or a start on the goal."""
     if question.lands and question.hand >= 5:
         return [{str(question.budget): f"2-{question.hand - 2}"}]
+    if not question.goal.names:
+        return []
     first = question.goal.alternatives[0][0]
     return [{question.goal.names[0]: Need(min(1, first.least), first.most).written}]
 
@@ -103,62 +159,95 @@ def choosing(question: Question) -> Question:
     """The question with a mulligan to take, where its game has one, and no rule for keeping."""
     if question.mulligan in ("none", "until"):
         return question
-    return replace(question, keep=None, mulligans=max(1, question.mulligans))
+    at_least = int(question.mulligan == "london")
+    return _changed(question, keep=None, mulligans=max(at_least, question.mulligans))
+
+
+def has_choice_of_hands(question: Question) -> bool:
+    return question.mulligan in ("london", "swap")
 
 
 def mulligans(question: Question, rule: WrittenGoal) -> dict[str, Question]:
     """No mulligan, mulligans by the rule, and the best mulligans."""
-    never = {"No mulligan": _never_mulligan(question)}
+    never = {"No mulligan": never_mulligan(question)}
     if question.mulligan == "none":
         return never
     if question.mulligan == "until":
         return never | {"Dealing until the rule is met": question}
     best = choosing(question)
-    by_rule = replace(best, keep=Target.of(question.deck, rule, "keep"))
-    return never | {BY_RULE: by_rule, BEST_HANDS: best}
+    keep = Target.of(question.deck, rule, "keep", question.values)
+    by_rule = {BY_RULE: _changed(question, keep=keep, mulligans=best.mulligans)} if rule else {}
+    return never | by_rule | {BEST_HANDS: best}
+
+
+def lands_matter(question: Question) -> bool:
+    return any(question.parts[place] for place in question.lands)
 
 
 def swept(question: Question) -> tuple[str, frozenset[int]]:
     """The name and the cards whose number is varied: the lands, or else the goal's first name."""
-    if any(question.parts[place] for place in question.lands):
+    if lands_matter(question):
         return str(question.budget), question.lands
     return question.goal.names[0], question.goal.members[0]
 
 
+def is_added(question: Question) -> bool:
+    """Whether a further copy makes the deck larger, or else takes the place of a spare card."""
+    return question.extra_copy == "add" or not _spares(question)
+
+
 def land_counts(question: Question) -> dict[int, Question]:
-    """The deck with more and fewer lands, traded for spare cards: by number, nearest first."""
+    """The deck with more and fewer lands: by their number, nearest first."""
     _, places = swept(question)
-    cards, library = question.deck.cards, question.library
-    now = sum(cards[place].copies for place in places)
-    commonest_first = sorted(places, key=lambda place: -cards[place].copies)
-    removable = sum(library[place] for place in places)
-    spare = sum(library[place] for place in _spares(question))
-    step = 1 + now // 12
-    variants = {}
-    for change in sorted(range(-3 * step, 3 * step + 1, step), key=abs):
-        if 0 <= change <= spare:
-            variants[now + change] = _traded(
-                question, _spares(question), commonest_first[0], change
-            )
-        elif 0 < -change <= removable:
-            padded = _with_new_card(question)
-            variants[now + change] = _traded(padded, commonest_first, len(cards), -change)
-    return variants
+    step = 1 + _copies(question, places) // 12
+    return _counts(question, places, sorted(range(-3 * step, 3 * step + 1, step), key=abs))
 
 
-def one_more(question: Question) -> dict[str, Question]:
-    """One more copy of each card that plays a part, for a spare card if the deck has one."""
-    alike: dict[Hashable, list[int]] = {}
+def card_counts(question: Question) -> dict[str, dict[int, Question]]:
+    """For the commonest cards with an effect, the deck with more and fewer of each."""
+    acting = [pair for pair in alike(question).items() if question.effects[pair[1][0]].acts]
+    acting.sort(key=lambda pair: -_copies(question, pair[1]))
+    curves = {}
+    for name, places in acting[:CURVES]:
+        cut = min(4, sum(question.library[place] for place in places))
+        curves[name] = _counts(question, places, sorted({-cut, -(cut // 2), 0, 2, 4}))
+    return curves
+
+
+def _copies(question: Question, places: Iterable[int]) -> int:
+    return sum(question.deck.cards[place].copies for place in places)
+
+
+def _counts(question: Question, places: Iterable[int], changes: list[int]) -> dict[int, Question]:
+    commonest_first = sorted(places, key=lambda place: -question.deck.cards[place].copies)
+    now, library = _copies(question, commonest_first), question.library
+    fewest = -sum(library[place] for place in commonest_first)
+    most = max(changes) if is_added(question) else sum(library[at] for at in _spares(question))
+    return {
+        now + change: _with_more(question, commonest_first, change)
+        for change in changes
+        if fewest <= change <= most
+    }
+
+
+def alike(question: Question) -> dict[str, list[int]]:
+    """The cards that play the same part, by a name for them. Spare cards count if copies add."""
+    by_part: dict[Hashable, list[int]] = {}
     for place, part in enumerate(question.parts):
-        if part is not None:
-            alike.setdefault(part, []).append(place)
-    variants = {}
-    for places in alike.values():
+        if part is not None or question.extra_copy == "add":
+            by_part.setdefault(part, []).append(place)
+    named = {}
+    for places in by_part.values():
         first, *others = (question.deck.cards[place].name for place in places)
         if len(others) > 1:
             others = [f"one of {len(others)} like it"]
-        variants[" or ".join([first, *others])] = _traded(question, _spares(question), places[0], 1)
-    return variants
+        named[" or ".join([first, *others])] = places
+    return named
+
+
+def one_more(question: Question) -> dict[str, Question]:
+    """One more copy of each card that plays a part."""
+    return {name: _with_more(question, places, 1) for name, places in alike(question).items()}
 
 
 def draw_styles(question: Question) -> dict[str, Question]:
@@ -169,10 +258,10 @@ def draw_styles(question: Question) -> dict[str, Question]:
             drawing, key=lambda at: (question.effects[at].looks, question.effects[at].draws)
         )
         name = question.deck.cards[place].name
-        price = Effect(question.effects[place].cost, question.effects[place].gives)
+        price = question.effects[place]._replace(draws=0, looks=0, finds=frozenset())
     else:
         place, name = len(question.deck.cards), f"A new card, in {NEW_COPIES} copies,"
-        question = _traded(_with_new_card(question), _spares(question), place, NEW_COPIES)
+        question = _with_more(_with_new_card(question), [place], NEW_COPIES)
         price = Effect(cost=int(bool(question.lands or question.allowance(1))))
     styles = {
         "does nothing": Effect(),
@@ -182,14 +271,14 @@ def draw_styles(question: Question) -> dict[str, Question]:
     }
     before, after = question.effects[:place], question.effects[place + 1 :]
     return {
-        f"{name} {text}": replace(question, effects=(*before, effect, *after))
+        f"{name} {text}": _changed(question, effects=(*before, effect, *after))
         for text, effect in styles.items()
     }
 
 
 def _spares(question: Question) -> list[int]:
-    parts = enumerate(question.parts)
-    return [place for place, part in parts if part is None and place not in question.lands]
+    parts, library = enumerate(question.parts), question.library
+    return [at for at, part in parts if part is None and at not in question.lands and library[at]]
 
 
 def _with_new_card(question: Question) -> Question:
@@ -203,78 +292,20 @@ def _with_new_card(question: Question) -> Question:
     )
 
 
-def _traded(question: Question, out: Iterable[int], into: int, copies: int) -> Question:
-    """More copies of one card, in place of as many cards from `out` as the library has."""
-    cards = list(question.deck.cards)
-    cards[into] = replace(cards[into], copies=cards[into].copies + copies)
+def _with_more(question: Question, places: list[int], change: int) -> Question:
+    """More copies of the first of some cards, or fewer of each in turn; added or traded."""
+    if not change:
+        return question
+    trades = not is_added(question)
+    if change > 0:
+        out, into, gained = _spares(question) * trades, places[0], change
+    else:
+        out, into, gained = places, len(question.deck.cards), -change * trades
+        question = _with_new_card(question)
+    cards, to_go = list(question.deck.cards), abs(change)
+    cards[into] = replace(cards[into], copies=cards[into].copies + gained)
     for place in out:
-        some = min(copies, question.library[place])
+        some = min(to_go, question.library[place])
         cards[place] = replace(cards[place], copies=cards[place].copies - some)
-        copies -= some
+        to_go -= some
     return replace(question, deck=replace(question.deck, cards=tuple(cards)))
-
-
-@dataclass(frozen=True)
-class HandGroup:
-    """The first hands that have so many lands, and lack so many of the goal's other cards."""
-
-    lands: int  # or, where lands play no part, cards with an effect
-    missing: int
-    share: float  # of all hands
-    p_goal: float  # if kept as dealt
-    kept: float  # the share of the group that is kept
-
-
-def counts_lands(question: Question) -> bool:
-    """Whether hands are grouped by their lands, which the solver must then tell from the rest."""
-    lands = {question.parts[place] for place in question.lands}
-    others = {part for place, part in enumerate(question.parts) if place not in question.lands}
-    return bool(lands) and lands.isdisjoint({None, *others})
-
-
-def opening_hands(question: Question) -> list[HandGroup]:
-    """Best play's verdict on each group of hands; no groups if they are too many to weigh."""
-    question = choosing(question)
-    each_hand = replace(question, mulligan="until") if question.mulligan == "none" else question
-    if not question.dealt or worth_trying(each_hand):
-        with suppress(Overrun), solving([question], TABLE_STEPS) as opening_of:
-            return _weigh_hands(opening_of(question))
-    return []
-
-
-def _weigh_hands(opening: Opening) -> list[HandGroup]:
-    question, merged = opening.question, opening.merged
-    if not question.dealt:
-        held = [place for place, copies in enumerate(question.held) for _ in range(copies)]
-        return [HandGroup(*_group(question, held), 1.0, opening.chance(), 1.0)]
-    groups: dict[tuple[int, int], list[tuple[float, float, bool]]] = {}
-    for hand, likelihood in opening.hands:
-        cards = merged.cards_of(hand)
-        p_goal, _ = opening.kept(hand)
-        verdict = (likelihood, p_goal, opening.keeps(hand))
-        groups.setdefault(_group(question, cards), []).append(verdict)
-    return [_summed(*group, verdicts) for group, verdicts in sorted(groups.items())]
-
-
-def _summed(lands: int, missing: int, verdicts: list[tuple[float, float, bool]]) -> HandGroup:
-    share = sum(likelihood for likelihood, _, _ in verdicts)
-    met = sum(likelihood * p_goal for likelihood, p_goal, _ in verdicts)
-    kept = sum(likelihood for likelihood, _, keeps in verdicts if keeps)
-    return HandGroup(lands, missing, share, met / share, kept / share)
-
-
-def _group(question: Question, cards: list[int]) -> tuple[int, int]:
-    def held(places: Iterable[int]) -> int:
-        return sum(card in places for card in cards)
-
-    by_lands = counts_lands(question)
-    acting = [place for place, effect in enumerate(question.effects) if effect.acts]
-    missing = min(
-        sum(
-            max(0, need.least - held(members))
-            for need, members in zip(needs, question.goal.members, strict=True)
-            if not (by_lands and members == question.lands)
-        )
-        for needs in question.goal.alternatives
-    )
-    return held(question.lands if by_lands else acting), missing

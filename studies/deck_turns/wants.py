@@ -25,17 +25,28 @@ class Tally:
         worths = np.zeros((len(target.names), len(merged.kinds)), np.float32)
         for place, kind in enumerate(merged.kind_of):
             worths[:, kind] = target.worth(place)
-        asked = [{pair for pair in enumerate(needs) if pair[1] != Need()} for needs in target.alternatives]
+        asked = [
+            {pair for pair in enumerate(needs) if pair[1] != Need()}
+            for needs in target.alternatives
+        ]
         pairs = sorted(set().union(*asked), key=repr)
         rows = [*((worths[name], need) for name, need in pairs), *also]
-        self.worths = np.array([worth for worth, _ in rows], np.float32).reshape(-1, len(merged.kinds))
+        self.worths = np.array([worth for worth, _ in rows], np.float32).reshape(
+            -1, len(merged.kinds)
+        )
         self.least = np.array([need.least for _, need in rows], np.float32)[:, None]
-        self.most = np.array([np.inf if need.most is None else need.most for _, need in rows], np.float32)[:, None]
-        self.asks = np.array([[pair in one for pair in pairs] + [1] * len(also) for one in asked], np.float32)
+        self.most = np.array(
+            [np.inf if need.most is None else need.most for _, need in rows], np.float32
+        )[:, None]
+        self.asks = np.array(
+            [[pair in one for pair in pairs] + [1] * len(also) for one in asked], np.float32
+        )
 
     def met(self, cards: Copies) -> NDArray[np.bool_]:
         totals = self.worths @ cards
-        return np.asarray((self.asks @ ((totals < self.least) | (totals > self.most)) == 0).any(axis=0))
+        return np.asarray(
+            (self.asks @ ((totals < self.least) | (totals > self.most)) == 0).any(axis=0)
+        )
 
     def missing(self, cards: Copies, leaving_out: NDArray[np.bool_]) -> Any:
         """What the nearest alternative lacks, in the needs that are not just for some kinds."""
@@ -72,9 +83,13 @@ class Wants:
     def _work_out_log_chances(self, draws: int) -> Floats:
         """For each need, and each total so far, the log of the chance that some draws meet it."""
         aims = self.aims
-        totals = np.arange(int(np.where(aims.most < PLENTY, aims.most, aims.least).max(initial=0)) + 2)
+        totals = np.arange(
+            int(np.where(aims.most < PLENTY, aims.most, aims.least).max(initial=0)) + 2
+        )
         table = np.zeros((len(aims.worths), len(totals)), np.float32)
-        for row, (worths, least, most) in enumerate(zip(aims.worths, aims.least, aims.most, strict=True)):
+        for row, (worths, least, most) in enumerate(
+            zip(aims.worths, aims.least, aims.most, strict=True)
+        ):
             one = np.bincount(worths.astype(int), self.shares)
             gains = np.polynomial.polynomial.polypow(one, draws, maxpower=None)
             ends = totals[:, None] + np.arange(len(gains))

@@ -6,10 +6,15 @@ from harness import results
 pytestmark = pytest.mark.slow
 
 CASES = {
-    "reversed": (
+    "dominion": (
         {"deck_list": "village", "game": "dominion"},
-        ["**43.6%**", "one more Gold helps most", "This game has no mulligan"],
-        ["The rule is to keep", "Note:"],
+        ["**43.6%**", "One more Gold, added to the deck, helps most", "How many copies?"],
+        ["mulligan", "Going first", "How many lands?", "Note:"],
+    ),
+    "commander": (
+        {"deck_list": "ramp", "game": "commander"},
+        ["5 left to spend", "**51.9%**", "still rising at 48 × Land", "always wants more"],
+        ["Going first", "is best", "No goal was set"],
     ),
     "tie": (
         {"goal": "{Guard: at most 12}", "game": "hearthstone", "turn": 2},
@@ -23,8 +28,17 @@ CASES = {
     ),
     "mid-game": (
         {"held": "{Combo A: 1, Quick Look: 1, Land: 2}", "gone": "{Combo B: 1}", "from_turn": 3},
-        ["as turn 3 begins", "1 × Combo B gone", "only the cards that you hold"],
-        ["The rule is to keep"],
+        ["as turn 3 begins", "1 × Combo B gone"],
+        ["Which hands to keep?", "Going first"],
+    ),
+    "past reach": (
+        {
+            "effects": "{Quick Look: {cost: 1, looks: 4, draws: 1}, Guard: {cost: 1, gives: 3}}",
+            "turn": 6,
+            "mulligans": 1,
+        },
+        ["best play does at least that well", "## The rule of thumb", "As a rule, keep these"],
+        ["Best play meets it"],
     ),
 }
 
@@ -43,3 +57,14 @@ def test_a_list_alone_says_what_to_add_and_its_names_stay_text(rerun, saved):
     assert "<script>alert" not in html and "&lt;script&gt;alert(1)" in html
     found = results(folder)
     assert len(found["p_goal_by_turn"]) == 4 and found["p_goal_by_turn"][-1] == found["p_goal"]
+
+
+def test_what_to_buy_in_a_deck_of_ones_own(rerun, saved):
+    path = saved("money.txt", "7 Copper\n3 Estate\n4 Silver\n2 Gold\n1 Smithy\n")
+    settings = {"game": "dominion", "goal": "{coins: 8}", "effects": "Smithy: {cost: 1, draws: 3}"}
+    folder = rerun(
+        "draw_two_turns", {"deck_list": path, **settings}, ["8 coins"], ["fresh shuffle"]
+    )
+    found = results(folder)
+    assert found["is_exact"] is True and found["p_goal"] == pytest.approx(0.4488893459)
+    assert found["p_goal_with_one_more"]["Copper"] == pytest.approx(0.4203802733)

@@ -8,7 +8,7 @@ from analysis.core.errors import InputError
 from benchmarks.plain_turns import Plain
 from studies.deck_goals import goal_odds
 from studies.deck_lists import Card, Deck, load_deck
-from studies.deck_turns import best_play
+from studies.deck_turns import BestPlay, best_play, trials, variants
 
 NEEDS = [1, 1, 2, 2, 3, "1-2", "exactly 1", "at most 1", "none"]
 
@@ -97,6 +97,32 @@ def test_real_shuffles_agree():
     for seed in range(40):
         best = random_best_play(seed)
         assert best.simulate(500, seed).agrees_with(best.p_goal), seed
+
+
+@pytest.fixture
+def few_trials(monkeypatch):
+    monkeypatch.setattr(trials, "TRIAL_GAMES", 1000)
+    monkeypatch.setattr(trials, "HAND_GAMES", 1000)
+
+
+def test_the_rule_never_beats_best_play_and_seldom_falls_far_short(few_trials):
+    gaps = []
+    for seed in range(80):
+        best = random_best_play(seed)
+        by_rule = best.trials.share(2000)
+        assert by_rule.value <= best.p_goal or by_rule.agrees_with(best.p_goal), seed
+        gaps.append(best.p_goal - by_rule.value)
+    assert sum(gaps) / len(gaps) < 0.02
+
+
+def test_with_no_choice_to_make_the_rule_is_best_play(few_trials):
+    tried = 0
+    for seed in range(80):
+        plain = variants.unplayed(random_best_play(seed).question)
+        if plain.mulligan in ("none", "until"):
+            best, tried = BestPlay(plain), tried + 1
+            assert best.trials.share(2000).agrees_with(best.p_goal), seed
+    assert tried > 20
 
 
 def test_free_cards_in_one_turn_are_chains_of_draws():

@@ -8,16 +8,8 @@ from harness import ROOT
 from analysis.core.errors import InputError
 from analysis.core.files import bundled
 from odds import catalog
-from studies.deck_lists import load_deck
-from studies.deck_turns import best, best_play
 from studies.deck_turns.parameters import TurnParameters
 from studies.deck_turns.rules import load_game
-
-HEAVY = {
-    "Quick Look": {"cost": 1, "draws": 1},
-    "Guard": {"cost": 1, "looks": 3, "draws": 1},
-    "Scout": {"cost": 2, "finds": "Combo"},
-}
 
 
 def parameters(**given):
@@ -89,6 +81,16 @@ def test_a_cost_leaves_the_draws_of_the_list_alone():
         ({"mulligan": "paris"}, "'london' or 'swap'"),
         ({"mulligan": "until"}, "needs a rule to meet"),
         ({"mulligan": "until", "keep": {"Combo A": 5}}, "only 0.00% of hands"),
+        ({"values": "Coins: {Platinum: 5}"}, "values: 'Platinum' is not in the library"),
+        ({"values": "Guard: {Scout: 1}"}, "'Guard' is already a card or tag. Rename the sum"),
+        ({"values": "Coins: {Scout: -1}"}, "values: 'Scout' = -1 is not allowed"),
+        ({"values": "Coins: {Scout: 0}"}, "no card adds anything to 'Coins'"),
+        ({"values": "Scout: 2"}, "written like {Coins: {Copper: 1"),
+        ({"values": "Coins: {Combo: 1, Combo A: 2}"}, "'Combo A' is given two values"),
+        ({"values": "Coins: {Scout: 1}", "goal": "Coin: 2"}, "Did you mean the sum 'coins'?"),
+        ({"effects": "Guard: {adds: -1}"}, "for 'Guard', adds = -1 is not allowed"),
+        ({"to_spend": -1}, "to_spend = -1 is not allowed"),
+        ({"extra_copy": "buy"}, "'add' or 'trade'"),
     ],
 )
 def test_bad_settings_are_named(given, words):
@@ -114,6 +116,16 @@ def test_bad_settings_are_named(given, words):
         ({"keep": {"Land": 2}}, "With mulligans at 0, keep has no effect"),
         ({"from_turn": 6}, "Set held"),
         ({"goal": {"Guard": 0}}, "write none"),
+        ({"effects": "Guard: {cost: 2, gives: 1}"}, "Never worth playing: Guard"),
+        (
+            {"effects": "Guard: {cost: 2, adds: 1}"},
+            "Nothing needs the budget that comes from Guard",
+        ),
+        ({"effects": "Guard: {adds: 1}", "to_spend": 1, "turn": 1}, "adds does nothing for Guard"),
+        ({"goal": {"Land": 5}, "turn": 1}, "only 1 can be in play on turn 1. To ask for mana"),
+        ({"to_spend": 5}, "No more than 4 can be left to spend on turn 4"),
+        ({"values": "Coins: {Scout: 1}"}, "does not name the sum Coins"),
+        ({"game": "commander"}, "With two, the first player skips the first draw"),
     ],
 )
 def test_one_changed_setting_runs_and_says_what_to_add(given, words):
@@ -129,6 +141,19 @@ def test_a_deck_of_commanders_size_is_pointed_to_its_game(saved):
 def test_the_examples_need_nothing_added():
     assert parameters().warnings == []
     assert parameters(deck_list="village", game="dominion").warnings == []
+    ramp = parameters(deck_list="ramp", game="commander", mulligans=1, draw_first=True)
+    assert (ramp.warnings, ramp.question.to_spend, ramp.settings.goal) == ([], 5, [])
+
+
+def test_ones_own_values_join_those_of_the_game():
+    given = {"deck_list": "village", "game": "dominion", "goal": "coins: 8"}
+    goal = parameters(**given, values="COINS: {Village: 1, Gold: 4}").question.goal
+    assert [goal.worth(place) for place in range(4)] == [(4,), (1,), (0,), (1,)]
+
+
+def test_a_tag_named_like_a_sum_of_the_game_stays_a_tag():
+    given = {"deck_list": "village", "game": "dominion", "goal": "Coins: 2"}
+    assert parameters(**given, tags="Coins: [Gold]").question.goal.worth(0) == (1,)
 
 
 def test_a_game_of_ones_own(saved):
@@ -137,24 +162,6 @@ def test_a_game_of_ones_own(saved):
     assert (game.name, game.hand, game.draw_first, game.second.hand) == ("house", 4, True, 5)
     with pytest.raises(InputError, match=r"bad\.toml: 'hands' is not a known setting"):
         load_game(saved("bad.toml", "hands = 4"))
-
-
-def test_a_question_too_large_is_refused_and_each_remedy_works():
-    with pytest.raises(InputError, match="too large") as refusal:
-        parameters(effects=HEAVY, turn=5)
-    turn = re.search(r"set turn to (\d+)", str(refusal.value))[1]
-    dropped = re.findall(r"'(.*?)'", str(refusal.value))
-    lighter = {name: effect for name, effect in HEAVY.items() if name not in dropped}
-    assert parameters(effects=HEAVY, turn=turn).question.turn < 5
-    assert lighter and parameters(effects=lighter, turn=5).question.turn == 5
-
-
-def test_a_solve_that_was_misjudged_is_stopped(monkeypatch):
-    effects = {"Quick Look": {"cost": 1, "looks": 4, "draws": 1}}
-    play = best_play(load_deck("combo"), {"Combo": 3, "Land": 4}, effects=effects)
-    monkeypatch.setattr(best, "MAX_STEPS", 1000)
-    with pytest.raises(InputError, match="larger than it looked"):
-        _ = play.p_goal_by_turn
 
 
 def test_a_notebook_plays_only_the_games_that_it_can_finish():

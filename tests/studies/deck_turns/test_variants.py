@@ -3,11 +3,10 @@
 import pytest
 
 from studies.deck_lists import Card, Deck
-from studies.deck_turns import best_play, effort, solve, variants
-from studies.deck_turns.best import BestPlay
+from studies.deck_turns import BestPlay, Comparisons, best_play, variants
+from studies.deck_turns import for_old_notebooks as old
 from studies.deck_turns.effort import steps_for
-from studies.deck_turns.variants import opening_hands
-from studies.deck_turns.words import what_differs
+from studies.deck_turns.words import curve_words
 
 GOAL = {"A": 1, "Land": 2}
 PEEK = {"Peek": {"cost": 1, "draws": 1}}
@@ -20,7 +19,8 @@ def solved(a=3, peek=2, meadows=5, harbours=3, other=7, **settings):
 
 
 def agree(tried, expected):
-    assert variants.chances(tried) == pytest.approx(
+    found = {label: BestPlay(variant).p_goal for label, variant in tried.items()}
+    assert found == pytest.approx(
         {label: best.p_goal for label, best in expected.items()}, abs=1e-12
     )
 
@@ -74,50 +74,75 @@ def test_one_more_copy(spare, left):
 
 def test_drawing_against_looking():
     looking = {"Peek": {"cost": 1, "looks": 3, "draws": 1}}
-    own = variants.chances(variants.draw_styles(solved().question))
+    own = old.chances(variants.draw_styles(solved().question))
     assert own["Peek looks at 3 and takes 1"] == pytest.approx(solved(effects=looking).p_goal)
-    new = variants.chances(variants.draw_styles(solved(effects={}).question))
+    new = old.chances(variants.draw_styles(solved(effects={}).question))
     assert new["A new card, in 4 copies, draws 1"] == pytest.approx(solved(peek=4, other=5).p_goal)
 
 
-def test_a_variant_too_large_is_left_out(monkeypatch):
-    monkeypatch.setattr(variants, "MAX_JUDGED", 5_000)
-    found = variants.chances(variants.draw_styles(solved(turn=4).question))
-    assert list(found) == ["Peek does nothing"]
+@pytest.mark.parametrize(("game", "matters"), [("magic", True), ("commander", False)])
+def test_seats_are_compared_only_where_they_differ(game, matters):
+    assert variants.seat_matters(solved(game=game).question) is matters
 
 
-def test_a_table_stops_when_its_steps_run_out_with_the_nearest_counts_done(monkeypatch):
-    monkeypatch.setattr(variants, "TABLE_STEPS", 50_000)
-    for module in effort, solve:
-        monkeypatch.setattr(module, "STEPS_A_REPORT", 1_000)
-    solve.solver_for.cache_clear()
-    found = variants.chances(variants.land_counts(solved(turn=5, mulligans=1).question))
-    solve.solver_for.cache_clear()
-    assert 0 < len(found) < 7
-    assert list(found) == [8, 7, 9, 6, 10, 5][: len(found)]
+def test_added_copies_make_the_deck_larger():
+    question = solved(extra_copy="add").question
+    agree(
+        variants.one_more(question),
+        {
+            "A": solved(a=4),
+            "Peek": solved(peek=3),
+            "Meadow or Harbour": solved(meadows=6),
+            "Other": solved(other=8),
+        },
+    )
+    agree(variants.card_counts(question)["Peek"], {n: solved(peek=n) for n in (0, 1, 2, 4, 6)})
 
 
-def test_a_slow_question_is_compared_without_mulligans_and_then_on_an_earlier_turn(monkeypatch):
-    question = solved(turn=4, mulligans=2).question
-    assert variants.lightened(question) is question
-    monkeypatch.setattr(variants, "_proves_light", lambda _: False)
+def test_a_curve_of_copies_trades_spare_cards():
+    curve = variants.card_counts(solved(other=3).question)["Peek"]
+    agree(curve, {n: solved(peek=n, other=5 - n) for n in (0, 1, 2, 4)})
+
+
+@pytest.mark.parametrize("extra_copy", ["add", "trade"])
+def test_past_their_budget_comparisons_are_simulated_for_the_same_question(extra_copy):
+    best = solved(mulligans=1, extra_copy=extra_copy)
+    tried = variants.one_more(best.question) | variants.land_counts(best.question)
+    exact, spent = Comparisons(best)(tried), Comparisons(best)
+    spent.effort.spent = variants.SHARED_STEPS
+    for label, row in spent(tried).items():
+        assert row.games and not exact[label].games
+        assert row.p_goal == pytest.approx(exact[label].p_goal, abs=2.3 * row.margin + 1e-12)
+    unrelated = 1.96 * (2 * best.p_goal * (1 - best.p_goal) / row.games) ** 0.5
+    assert spent(tried)["A"].margin < 0.6 * unrelated  # the shuffles are shared
+
+
+@pytest.mark.parametrize(
+    ("chances", "margin", "words"),
+    [
+        ([0.1, 0.2, 0.3], 0, "still rising at 2 × X, the most tried"),
+        ([0.1, 0.3, 0.2], 0, "1 × X is best"),
+        ([0.1, 0.3, 0.29], 0.02, "levels off from 1 × X"),
+        ([0.3, 0.2, 0.1], 0, "only falls with more than 0 × X"),
+        ([0.3, 0.3, 0.3], 0, "makes no difference"),
+    ],
+)
+def test_the_edge_of_a_range_is_never_the_best(chances, margin, words):
+    assert words in curve_words("X", dict(enumerate(chances)), margin)
+
+
+def test_an_old_notebook_trades_copies_and_compares_a_lighter_question(monkeypatch):
+    question = solved(turn=4, mulligans=2, extra_copy="add").question
     for turn, words in (4, "with no mulligans"), (3, "for turn 3 with no mulligans"):
         lighter = solved(turn=turn)
-        monkeypatch.setattr(variants, "LIGHT_STEPS", steps_for(lighter.question))
-        base = variants.lightened(question)
+        monkeypatch.setattr(old, "LIGHT_STEPS", steps_for(lighter.question))
+        base = old.lightened(question)
         assert BestPlay(base).p_goal == pytest.approx(lighter.p_goal)
-        assert what_differs(question, base) == words
-
-
-def test_a_question_that_only_looks_slow_is_compared_as_it_is(monkeypatch):
-    question = solved(turn=4).question
-    monkeypatch.setattr(variants, "steps_for", lambda *_: 2 * variants.LIGHT_STEPS)
-    solve.solver_for.cache_clear()
-    assert variants.lightened(question) is question
+        assert (old.what_differs(question, base), base.extra_copy) == (words, "trade")
 
 
 def test_the_groups_of_hands_add_up():
-    groups = opening_hands(solved().question)
+    groups = Comparisons(solved()).hands.groups
     assert sum(group.share for group in groups) == pytest.approx(1)
     assert sum(group.share * group.p_goal for group in groups) == pytest.approx(solved().p_goal)
     kept = {(group.lands, group.missing): group.kept for group in groups}
