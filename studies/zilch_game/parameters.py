@@ -41,16 +41,8 @@ from studies.zilch_game.three.game import check_three_players
 from studies.zilch_game.two.limits import check_match, check_scores, match_seconds
 
 MAX_GAMES = 1_000_000
-_SECONDS_TO_COMPARE = 60
 OptionalScore = Annotated[int | None, optional_whole(-MAX_POINTS, MAX_POINTS)]
 _NO_TAKING_OVER = "take_over is left out: it passes the dice on, and here each has their own."
-
-
-def _on_fewer_games(games: int, wanted: int) -> list[str]:
-    if not games:
-        return ["A game under these rules is too long to simulate, so none is."]
-    fewer = f"A game under these rules is long, so only {games:,} are simulated."
-    return [fewer] * (games < wanted)
 
 
 class GameParameters(HouseParameters):
@@ -77,8 +69,11 @@ class GameParameters(HouseParameters):
 
     @property
     def warnings(self) -> list[str]:
-        left_out = self.house_rules.take_over and not self.seats()[0].take_over
-        return [_NO_TAKING_OVER] * left_out + _on_fewer_games(self.games, self.simulations)
+        found = [_NO_TAKING_OVER] * (self.house_rules.take_over and not self.seats()[0].take_over)
+        if not self.games:
+            return [*found, "A game under these rules is too long to simulate, so none is."]
+        fewer = f"A game under these rules is long, so only {self.games:,} are simulated."
+        return found + [fewer] * (self.games < self.simulations)
 
 
 class MatchParameters(GameParameters, RollParameters):
@@ -111,15 +106,6 @@ class MatchParameters(GameParameters, RollParameters):
         mine = self.solved_rules
         theirs = opposite(mine, self.their_dice_set)
         return [self.house_rules] * 2 if theirs is mine else [mine, theirs]
-
-    def can_compare(self, ending: str) -> bool:
-        """Whether the game with this ending, and no penalty, is quick to solve as well."""
-        rules = self.solved_rules.changed(ending=ending, zilch_penalty=0)
-        try:
-            check_match(rules, self.their_dice_set)
-        except InputError:
-            return False
-        return match_seconds(rules, self.their_dice_set) <= _SECONDS_TO_COMPARE
 
     @model_validator(mode="after")
     def _can_be_played_out(self) -> Self:

@@ -147,7 +147,7 @@ def _is_over(rules: Rules, scores: Integers, next_seat: int) -> NDArray[np.bool_
     reached = scores >= rules.target
     if rules.ending == "final_round":  # when the dice come back to the player who began it
         return reached[next_seat]
-    return reached.any(axis=0) & (rules.ending == "first" or next_seat == 0)
+    return np.asarray(reached.any(axis=0)) & (rules.ending == "first" or next_seat == 0)
 
 
 def _after_turn(

@@ -128,6 +128,7 @@ def _plan(rules: Rules, sets: Sequence[Pool]) -> tuple[list[_Batch], float]:
     seconds = 0.0
     for example, slots in batches:
         seconds += example.throws * (_TO_LAY_OUT + _A_STEP * steps * max(16, len(slots)))
+    seconds *= 1.5 if rules.add_to_triples else 1  # for the pools with open faces
     if seconds > MAX_SECONDS:
         raise InputError(
             f"bag: screening its {len(sets):,} sets to {rules.target:,} would take about "

@@ -21,14 +21,14 @@ def _subtitle(rules: Rules, players: object) -> str:
 
 @chart("Each seat's share of the wins, beside an even share")
 def seat_shares(table: RaceTable, games: Games | None = None, fuller: bool = False) -> Drawing:
-    """If the games were played under `fuller` rules than a race has, their shares lead."""
+    """If the games were played under `fuller` rules than a race has, only they are drawn."""
     shares, seats = table.seat_shares, np.arange(1, len(table.starts) + 1)
-    leading, subtitle, style = shares, _subtitle(table.race.rules, len(seats)), {}
+    subtitle, style = _subtitle(table.race.rules, len(seats)), {}
     if games and fuller:
-        leading = [share.value for share in games.shares]
+        shares = [share.value for share in games.shares]
         subtitle = f"{subtitle.replace('first to', 'to')}; simulated under every rule"
-        style = {"color": marks.PALE_BLUE, "label": "A plain race, exactly"}
-    title = f"The first seat wins {pct(leading[0])} of games, and the last {pct(leading[-1])}"
+        style = {"color": marks.PALE_BLUE, "label": ""}
+    title = f"The first seat wins {pct(shares[0])} of games, and the last {pct(shares[-1])}"
     figure, axes = canvas(title, subtitle, 3.0)
     marks.exact_bars(axes, seats, shares, **style)
     axes.axhline(1 / len(seats), color=marks.GREEN, linestyle="--", label="An even share")
@@ -36,7 +36,7 @@ def seat_shares(table: RaceTable, games: Games | None = None, fuller: bool = Fal
     if games:
         data |= marks.simulated_dots(axes, seats, games.shares)
     tops = np.maximum(np.maximum(shares, 1 / len(seats)), data.get("simulated_high", 0))
-    marks.values_above(axes, seats, tops, map(pct, leading))
+    marks.values_above(axes, seats, tops, map(pct, shares))
     axes.set(xlabel="Seat", ylabel="Share of the wins", xticks=seats, ylim=(0, 1.18 * tops.max()))
     marks.percent(axes.yaxis)
     marks.key(axes)

@@ -48,9 +48,9 @@ def rivals_in(seat: Match) -> dict[str, Rival]:
 
 def telling_roll(match: Match, turn_points: int, me: int, them: int, *zilches: int) -> Roll:
     """A likely roll of all the dice on which the scoreboard changes the best play, if any does."""
-    rules = match.rules
+    rules, (mine, theirs, *_) = match.rules, (*zilches, 0, 0)
     for roll, _ in Counter(throw_chances(rules, rules.dice)).most_common(500):
-        to_win = advise_to_win(match, roll, turn_points, me, them, *zilches)
+        to_win = advise_to_win(match, roll, turn_points, me, them, mine, theirs)
         if to_win and str(to_win[0]) != str(advise_for_points(rules, roll, turn_points, me)[0]):
             return roll
     return example_roll(rules)
