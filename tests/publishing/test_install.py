@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -72,7 +73,8 @@ def commands(page, program):
     """Those in the page's blocks and in its sentences."""
     shown = parsed(page.read_text()).select("pre, code")
     lines = [line for each in shown for line in each.text.splitlines()]
-    return [shlex.split(line, comments=True) for line in lines if line.startswith(f"{program} ")]
+    typed = [line for line in lines if re.match(rf"{program} [\w-]", line)]
+    return [shlex.split(line, comments=True) for line in typed]
 
 
 @pytest.fixture(scope="module")
