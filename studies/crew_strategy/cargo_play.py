@@ -203,12 +203,10 @@ class CargoPlay:
         return found
 
 
-def check_position(game: Game, cargo: Sequence[int] | None, rolls_left: int | None) -> None:
-    if cargo is not None and (
-        len(cargo) != game.cargo_dice or not all(1 <= face <= game.sides for face in cargo)
-    ):
+def check_position(game: Game, cargo: Sequence[int], rolls_left: int) -> None:
+    if len(cargo) != game.cargo_dice or not all(1 <= face <= game.sides for face in cargo):
         raise refuse("cargo", list(cargo), f"{game.cargo_dice} faces from 1 to {game.sides}")
-    if rolls_left is not None and not 0 <= rolls_left < game.rolls:
+    if not 0 <= rolls_left < game.rolls:
         raise refuse("rolls_left", rolls_left, f"from 0 to {game.rolls - 1}")
 
 

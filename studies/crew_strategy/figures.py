@@ -11,10 +11,7 @@ from analysis.report.words import count, listing, number, pct
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.words import summary
 from studies.crew_strategy.to_win import Round
-from studies.crew_strategy.words import (
-    reroll_summary,
-    round_summary,
-)
+from studies.crew_strategy.words import reroll_summary, round_summary
 
 _ONE = {"dice": "die", "sides": "side", "rolls": "roll"}
 

@@ -38,8 +38,8 @@ def is_plain(policy: Any, arrays: int = 1) -> bool:
     if callable(policy):
         signature = inspect.signature(policy)
         needed = [each for each in signature.parameters.values() if each.default is each.empty]
-        by_name = len(needed) == 1 and needed[0].kind != inspect.Parameter.VAR_POSITIONAL
-        for arguments in [1] if by_name else [arrays, 1]:
+        needs_one = len(needed) == 1 and needed[0].kind != inspect.Parameter.VAR_POSITIONAL
+        for arguments in [1] if needs_one else [arrays, 1]:
             with suppress(TypeError):
                 signature.bind(*range(arguments))
                 return arguments == 1
