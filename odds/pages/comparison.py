@@ -6,7 +6,6 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from analysis.report.chart import Chart
 from analysis.report.result_words import label, reading, spelt_out
 from odds.pages.page import output_html, self_contained
 from odds.pages.run_settings import Setting, in_words, settings_table
@@ -43,12 +42,13 @@ def comparison(
         Setting(name, "varies" if name in grid.varied else value, meanings[name], changed=False)
         for name, value in settings[0].items()
     ]
+    figures = [one_result(grid, name)._repr_mimebundle_() for name in grid.plotted[:_MOST_FIGURES]]
     parts = [
         f"<h1>{escape(title)}</h1>",
         f"<p>A comparison of {escape(grid.subtitle)}. Each row links to its full report.</p>",
         _remarks(rows),
         _rows_table(rows, grid, differing),
-        *(_figure(one_result(grid, name)) for name in grid.plotted[:_MOST_FIGURES]),
+        *(output_html({"data": data, "metadata": metadata}) for data, metadata in figures),
         f"<h2>The same in every row</h2>{html_table(['Result', 'Value'], shared)}"
         if shared
         else "",
@@ -86,8 +86,3 @@ def _rows_table(rows: Sequence[Compared], grid: Grid, differing: list[str]) -> s
 
 def _roomy(text: str) -> Cell:
     return Cell(escape(text), "long" if len(text) > 20 else "")
-
-
-def _figure(chart: Chart) -> str:
-    data, metadata = chart._repr_mimebundle_()
-    return output_html({"data": data, "metadata": metadata})

@@ -13,16 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from analysis.report.notebook import METADATA_KEY
-from analysis.report.words import listing
-from odds import catalog, published
 from odds.pages import markup
 from odds.pages.markup import embedded
-from odds.pages.run_settings import Setting, command, read_settings, settings_table
+from odds.pages.run_settings import SETTING_TAGS, how_to_repeat, read_settings, settings_table
 from odds.published import tags
 
 STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_SETTING_TAGS = {"settings", "parameters", "injected-parameters"}
 _PICTURES = {"image/png": "a.png", "image/jpeg": "a.jpg", "image/svg+xml": "a.svg"}
 _EXERCISE = re.compile(r"(?m)^(?:\*\*|#+ )(?:Exercise |Solution )?(\d+)(?:[.:]\D|$)")
 
@@ -98,40 +95,17 @@ def _cell(cell: Json, address: Address) -> str:
     return code + shown
 
 
-def _answer_first(cells: list[Json]) -> list[Json]:
-    """Copies of the first release's notebooks answer far down, under a heading for the purpose."""
-    answers = [cell for cell in cells[1:] if "answer" in tags(cell)]
-    rest = [cell for cell in cells if not any(cell is answer for answer in answers)]
-    if answers and cells[1] is not answers[0]:
-        heading = re.compile(r"(?m)^## The short answer$")
-        rest = [{**cell, "source": heading.sub("", cell["source"])} for cell in rest]
-    return [*rest[:1], *answers, *rest[1:]]
-
-
-def _that_apply(cells: list[Json]) -> list[Json]:
-    """Cells that share a tag section-NAME are left out if none of them shows anything."""
-    shown = {tag for cell in cells if cell.get("outputs") for tag in tags(cell)}
-    return [
-        cell
-        for cell in cells
-        if all(tag in shown for tag in tags(cell) if tag.startswith("section-"))
-    ]
-
-
-def _settings(executed: Json, values: Json | None) -> list[Setting]:
-    declared, injected = (
-        "\n".join(cell["source"] for cell in executed["cells"] if tag in tags(cell))
-        for tag in ("parameters", "injected-parameters")
-    )
-    name = _original(executed)
-    original = published.settings(catalog.load(name).document) if name else ""
-    return read_settings(original, declared, injected, values)
-
-
-def _original(executed: Json) -> str:
-    """The bundled notebook, if any, that this is a run of or a copy of."""
-    name = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook")
-    return name if name in catalog.entries() else ""
+def _in_order(cells: list[Json]) -> list[Json]:
+    """The answer second, and no cells that share a tag section-NAME but show nothing."""
+    sections = {tag for cell in cells for tag in tags(cell) if tag.startswith("section-")}
+    idle = sections - {tag for cell in cells if cell.get("outputs") for tag in tags(cell)}
+    cells = [cell for cell in cells if idle.isdisjoint(tags(cell))]
+    moved = cells[:1] + sorted(cells[1:], key=lambda cell: "answer" not in tags(cell))
+    if moved == cells:
+        return cells
+    # Copies of the first release's notebooks answer far down, under a heading for the purpose.
+    heading = re.compile(r"(?m)^## The short answer$")
+    return [{**cell, "source": heading.sub("", cell["source"])} for cell in moved]
 
 
 def _solutions(cells: Iterable[Json], address: Address) -> str:
@@ -153,52 +127,18 @@ def _solutions(cells: Iterable[Json], address: Address) -> str:
 
 def article(executed: Json, parameters: Json | None = None, address: Address = embedded) -> str:
     """The cells, with the answer first and one table in place of those that set parameters."""
-    settings = _settings(executed, parameters)
-    cells = _answer_first(_that_apply(executed["cells"]))
+    settings, cells = read_settings(executed, parameters), _in_order(executed["cells"])
     parts = []
     for are_solutions, run in groupby(cells, lambda cell: "solution" in tags(cell)):
         if are_solutions:
             parts.append(_solutions(run, address))
             continue
         for cell in run:
-            if _SETTING_TAGS.isdisjoint(tags(cell)):
+            if SETTING_TAGS.isdisjoint(tags(cell)):
                 parts.append(_cell(cell, address))
             elif "parameters" in tags(cell) and settings:
                 parts += [markup.markdown("## Settings of this run"), settings_table(settings)]
     return "\n".join(parts)
-
-
-def _is_bundled(executed: Json, name: str, settings: list[Setting]) -> bool:
-    """Whether `odds run name` runs this code anywhere, and takes these settings."""
-
-    def code(document: Json) -> list[str]:
-        cells = [cell for cell in document["cells"] if cell["cell_type"] == "code"]
-        return [cell["source"] for cell in cells if _SETTING_TAGS.isdisjoint(tags(cell))]
-
-    if name not in catalog.entries():
-        return False
-    bundled = catalog.load(name)
-    return (
-        code(bundled.document) == code(executed)
-        and not published.has_other_edits(bundled.document)
-        and {one.name for one in settings} == set(bundled.parameters)
-    )
-
-
-def _how_to_repeat(executed: Json, name: str, parameters: Json | None) -> str:
-    if "metadata" not in executed:
-        return ""
-    settings = _settings(executed, parameters)
-    files = [one.file for one in settings if one.file]
-    if not _is_bundled(executed, name, settings):
-        name = f"{name}.ipynb"
-        files.insert(0, name)
-    needs = listing(f"<code>{escape(file)}</code>" for file in files)
-    where = f", in a folder that holds {needs}" if files else ""
-    return (
-        f"<h2>Run it again</h2><p>With Tabletop Odds installed{where}:</p>"
-        f'<pre class="command">{escape(command(name, settings))}</pre>'
-    )
 
 
 def document(title: str, head: str, body: str) -> str:
@@ -228,13 +168,13 @@ def self_contained(title: str, body: str, kind: str = "report") -> str:
 
 def page(executed: Json, name: str, parameters: Json | None = None) -> str:
     """The report. `parameters` are the run's checked values; without them, the cells are read."""
-    body = article(executed, parameters) + _how_to_repeat(executed, name, parameters)
+    body = article(executed, parameters) + how_to_repeat(executed, name, parameters)
     offers = dict(re.findall(r'<a class="file" (?=[^>]*download="([^"]*)")([^>]*)>', body))
-    folder = f"../figures/{_original(executed) or name}/"
+    original = executed.get("metadata", {}).get(METADATA_KEY, {}).get("notebook", name)
 
     def relinked(link: re.Match[str]) -> str:
         """The page travels alone. A published file gives way to this run's, and a page to words."""
-        offer = offers.get(link[1].removeprefix(folder))
+        offer = offers.get(link[1].removeprefix(f"../figures/{original}/"))
         return f"<a {offer}>{link[2]}</a>" if offer else f"<em>{link[2]}</em>"
 
     body = re.sub(r'<a href="(?!https?:|#|mailto:)([^"]*)">(.*?)</a>', relinked, body)
