@@ -171,9 +171,9 @@ def test_an_article_opens_folded_answers_at_the_top_and_slides(page, clone, name
     [
         ("simulations: int = 50000", "simulations = 1,000", "Write `simulations = 1000`"),
         ("simulations: int = 50000", "sims = 1000", "Rename `sims` to `simulations`"),
-        ("dice: int = None", "dice: 8", "Write `dice = 8`"),
+        ("seed: int = 2024", "seed: 8", "Write `seed = 8`"),
         ('rules: str = "article"', 'rules = "lost.toml"', "from the folder .*notebooks"),
-        ("any(face in lucky", "all(face in lucky", "the simulation misses by too much"),
+        ("any(face in lucky", "all(face in lucky", "the simulation is too far off"),
     ],
 )
 def test_a_slip_gets_its_message(page, old, new, message):
