@@ -261,7 +261,7 @@ class TurnByTurn(Effort):
             self._judged.append(so_far + steps_for(each, 1e10 - so_far) if so_far < 1e10 else inf)
         is_judged_well = not (question.to_spend or any(one.adds for one in question.effects))
         self._is_sure = is_judged_well and self._judged[-1] - 1 <= SURE_STEPS
-        self._scale = 1.0  # steps taken for each that was judged
+        self._scale = 0.0 if self._is_sure else 1.0  # steps taken for each that was judged
         super().__init__(MAX_STEPS if self._is_sure else MODEST_STEPS)
         with self.solving() as opening_of:
             for each, judged in zip(questions, self._judged[1:], strict=True):
@@ -269,7 +269,8 @@ class TurnByTurn(Effort):
                 before = opening.solver.steps
                 self.by_turn[each.turn] = opening.chance()
                 self.last_steps = opening.solver.steps - before
-                self._scale = max(self.spent, self.last_steps) / judged
+                if self.spent >= TRIAL_STEPS or not self._is_sure:
+                    self._scale = max(self.spent, self.last_steps) / judged
         if question.turn not in self.by_turn:
             _forget()
 
@@ -277,10 +278,10 @@ class TurnByTurn(Effort):
         if self._judged[-1] == inf:
             return inf
         at_least = self.spent / self._judged[min(len(self.by_turn) + 1, len(self._judged) - 1)]
-        return self._judged[-1] * (at_least if self._is_sure else max(at_least, self._scale))
+        return self._judged[-1] * max(at_least, self._scale)
 
     def is_spent(self) -> bool:
-        patience, doubt = (LONG_STEPS, 1.5) if self._is_sure else (TRIAL_STEPS, 1)
+        patience, doubt = (2 * TRIAL_STEPS, 1.2) if self._is_sure else (TRIAL_STEPS, 1)
         is_hopeless = self.spent >= patience and self.expected() > doubt * self.most
         return is_hopeless or super().is_spent()
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from analysis.core.estimate import Floats, Integers
 from studies.deck_turns import piles
 from studies.deck_turns.hands import describe
-from studies.deck_turns.positions import Kind, merge
+from studies.deck_turns.positions import merge
 from studies.deck_turns.question import Question
 from studies.deck_turns.wants import Tally, Wants
 
@@ -118,7 +118,7 @@ class Games:
             return Tally(question.keep, self.merged).met(hands)
         if question.mulligan == "swap":
             return np.zeros(len(games), bool)
-        return self.rule.keeps[mulligans][describe(question, self.merged, hands)]  # type: ignore[no-any-return]
+        return self.rule.keeps[mulligans][describe(question, self.merged, hands)]
 
     def _mulligan(self) -> None:
         question, games, mulligans = self.question, self.all, 0
@@ -161,7 +161,7 @@ class Games:
         self.turns_left = self.question.turn - turn
         added = np.array([kind.adds for kind in self.kinds]) @ self.played
         self.budget = self.question.allowance(turn) + self.in_play + added
-        self.may_land[:] = True
+        self.may_land[:] = self.is_land.any()
         self._draw(games := self.all, self.question.draws_on(turn))
         while len(games):
             lands = self.kept[:, games][self.is_land].sum(axis=0)
@@ -183,7 +183,8 @@ class Games:
         to_spend = self.question.to_spend
         met = self.wants.goal.met(kept) & (budget >= to_spend)
         choices = np.zeros(len(games), np.int64)
-        for at, kind, only_if in self._preferences(kept, hand, budget):
+        for at, only_if in self._preferences(kept, hand, budget):
+            kind = self.kinds[at]
             worthwhile = only_if & ~met if kind.sees or kind.finds else only_if
             if last and to_spend and kind.cost > kind.gives:
                 left = budget + kind.gives - kind.cost + self.may_land[games]
@@ -191,35 +192,31 @@ class Games:
             choices[playable[at] & worthwhile & (choices == 0)] = at
         return games[choices > 0], choices[choices > 0]
 
-    def _preferences(self, kept: Any, hand: Any, budget: Any) -> list[tuple[int, Kind, Any]]:
+    def _preferences(self, kept: Any, hand: Any, budget: Any) -> list[tuple[int, Any]]:
         """Each kind in the order in which it is preferred, with the games in which it is."""
         rule, turns_left, always = self.rule, self.turns_left, np.True_
         ranked: list[tuple[tuple[float, ...], int, Any]] = []
-        finders = [at for at, kind in enumerate(self.kinds) if kind.finds]
-        if finders:
-            missing = self.wants.goal.missing(kept, leaving_out=self.is_land)
-            suffice = missing <= hand[finders].sum(axis=0)
-            needed = self.wants.needed(kept, turns_left)
+        if finders := [at for at, kind in enumerate(self.kinds) if kind.finds]:
+            suffice = self.wants.goal.missing(kept, self.is_land) <= hand[finders].sum(axis=0)
+            helps = self.wants.needed(kept, turns_left) > 0
         for at, kind in enumerate(self.kinds):
-            profit, place = kind.gives - kind.cost, ORDERS[rule.order](kind)
-            if kind.finds:
-                helps = needed[at] > 0
-                for_lands = self.is_land[list(kind.finds)].all()
-                ranked.append(((1, kind.cost), at, helps & (suffice | for_lands)))
-                ranked.append(((5, kind.cost), at, helps & (turns_left <= rule.finds_within)))
-            elif kind.sees:
-                ranked.append(
-                    ((1.5 if profit >= 0 else 3, -profit * (profit >= 0), *place), at, always)
-                )
-            elif kind.acts and not kind.adds * turns_left and profit > 0:
-                bringing = (self.wants.costs * self.wants.brings) @ hand
-                is_short = (bringing > budget) & (not rule.saves_gives)
+            profit = kind.gives - kind.cost
+            if turns_left and rule.saves_gives and profit > kind.adds:
+                continue
+            if profit > 0 and not (kind.sees or (kind.adds and turns_left)):
+                is_short = (self.wants.costs * self.wants.brings) @ hand > budget
                 ranked.append(((0, kind.cost), at, is_short | (not turns_left)))
+            if kind.finds:
+                for_lands = self.is_land[list(kind.finds)].all()
+                ranked.append(((1, kind.cost), at, helps[at] & (suffice | for_lands)))
+                ranked.append(((6, kind.cost), at, helps[at] & (turns_left <= rule.finds_within)))
             if kind.adds and turns_left:
-                rank = 0 if profit >= 0 else 2 if rule.adds_first else 4
-                ranked.append(((rank, -kind.adds / max(1, -profit), kind.cost), at, always))
-        ranked.sort(key=lambda entry: entry[:2])
-        return [(at, self.kinds[at], only_if) for _, at, only_if in ranked]
+                rank = 2 if profit >= 0 else 3 if rule.adds_first else 5
+                ranked.append(((rank, -profit / kind.adds), at, always))
+            if kind.sees:
+                first = (2, -profit) if profit >= 0 else (4, 0)
+                ranked.append(((*first, *ORDERS[rule.order](kind)), at, always))
+        return [(at, only_if) for _, at, only_if in sorted(ranked, key=lambda each: each[:2])]
 
     def _play(self, games: Integers, at: int) -> None:
         kind = self.kinds[at]

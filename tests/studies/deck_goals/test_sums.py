@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 
+import pytest
+
 from studies.deck_goals import goal_odds, levers, simulate_deck
 from studies.deck_goals.needs import read_need
 from studies.deck_lists import Card, Deck
@@ -52,6 +54,7 @@ def test_each_card_with_a_value_is_a_lever():
                 assert lever.chance(lever.copies + extra) == afresh, seed
 
 
+@pytest.mark.slow
 def test_any_of_eighteen_pairs_of_different_cards():
     deck = Deck((*(Card(f"C{n}", 1) for n in range(36)), Card("Other", 63)))
     goal = [{f"C{n}": 1, f"C{n + 1}": 1} for n in range(0, 36, 2)]

@@ -35,7 +35,7 @@ def test_the_rule_is_within_two_points_on_ordinary_decks(number):
 @pytest.mark.parametrize("number", [1, 8])
 def test_a_question_past_reach_is_soon_simulated(number):
     best = question(number)
-    assert not best.is_exact and best.solved.spent <= 2 * effort.LONG_STEPS
+    assert not best.is_exact and best.solved.spent <= effort.LONG_STEPS
     assert best.chance.trials == 20_000 and best.simulate(5000, 1).agrees_with(best.p_goal)
     assert list(best.p_goal_by_turn) == list(range(1, best.question.turn + 1))
 
