@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.core.estimate import Estimate, Integers, Sample, Seed
 from analysis.draw_two.simulate import shuffles
@@ -58,7 +59,7 @@ def _play_out(draws: Integers, hand: int, max_plays: int) -> Integers:
     return seen
 
 
-def _times_met(target: Target, worths: Integers, orders: Integers, seen: Integers) -> int:
+def _times_met(target: Target, worths: NDArray[np.int8], orders: Integers, seen: Integers) -> int:
     """In how many of the shuffles the top `seen` cards meet the goal. `worths` is by name."""
     top = orders[:, : seen.max()]
     visible = np.arange(top.shape[1]) < seen[:, None]

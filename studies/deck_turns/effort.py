@@ -259,7 +259,8 @@ class TurnByTurn(Effort):
         for each in questions:
             so_far = self._judged[-1]
             self._judged.append(so_far + steps_for(each, 1e10 - so_far) if so_far < 1e10 else inf)
-        is_judged_well = not (question.to_spend or any(one.adds for one in question.effects))
+        has_adds = any(effect.adds for effect in question.effects)
+        is_judged_well = not (has_adds or question.to_spend or question.goal.sums)
         self._is_sure = is_judged_well and self._judged[-1] - 1 <= SURE_STEPS
         self._scale = 0.0 if self._is_sure else 1.0  # steps taken for each that was judged
         super().__init__(MAX_STEPS if self._is_sure else MODEST_STEPS)

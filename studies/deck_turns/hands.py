@@ -67,8 +67,8 @@ def grouped(question: Question, merged: Merged, hands: Copies, verdicts: Any) ->
     for cell in np.unique(cells, axis=1).T:
         likelihood, p_goal, keeps = verdicts[:, (cells == cell[:, None]).all(axis=0)]
         share = likelihood.sum()
-        means = likelihood @ p_goal / share, likelihood @ keeps / share
-        groups.append(HandGroup(*cell.tolist(), float(share), *map(float, means)))
+        chance, kept = float(likelihood @ p_goal / share), float(likelihood @ keeps / share)
+        groups.append(HandGroup(int(cell[0]), int(cell[1]), float(share), chance, kept))
     return groups
 
 

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.estimate import Integers
 from studies.deck_turns import piles
 from studies.deck_turns.hands import describe
 from studies.deck_turns.positions import merge
 from studies.deck_turns.question import Question
-from studies.deck_turns.wants import Tally, Wants
+from studies.deck_turns.wants import Floats, Tally, Wants
 
 Flags = NDArray[np.bool_]
 

@@ -64,7 +64,10 @@ class Trials:
 
         score, best = cache(wins), Rule()
         for point, ways in _open_points(question).items():
-            best = max([best, *(best._replace(**{point: way}) for way in ways)], key=score)
+            best = max(
+                [best, *(best._replace(**{point: way}) for way in ways)],
+                key=lambda rule: score(rule),
+            )
         return best
 
     def _play_first_hands(self, bottomed: int) -> tuple[Any, Flags]:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.estimate import Floats
 from studies.deck_goals.needs import Need, Target
 from studies.deck_turns import piles
 from studies.deck_turns.positions import PLENTY, Merged
 from studies.deck_turns.question import Question
 
 Copies = NDArray[Any]
+Floats = NDArray[np.float32]
 
 
 class Tally:
