@@ -2,7 +2,7 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from analysis.report.words import decimals, faces, listing, number, pct
 from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules, load_rules
-from analysis.zilch.scoring import legal_keeps, opened_after, scorer
+from analysis.zilch.scoring import counts_as, legal_keeps
 from odds.cli import settings
 from studies import zilch_game, zilch_turn
 from studies.zilch_game.advice import advise_three
@@ -26,7 +26,7 @@ from studies.zilch_game.two.limits import check_scores
 from studies.zilch_turn.advice import Choice, when_to_take_over
 from studies.zilch_turn.capped import capped_prizes
 from studies.zilch_turn.horizon import Unbounded, check_can_bank
-from studies.zilch_turn.open_sets import read_kept, read_open_sets
+from studies.zilch_turn.open_sets import opened_after, read_kept, read_open_sets, scorer_after
 from studies.zilch_turn.solve import Turn
 
 
@@ -79,8 +79,8 @@ def _so_far(rules: Rules, args: Namespace, roll: Roll) -> tuple[int, Throw]:
     least, opened = 0, Throw()
     for typed in args.kept:
         kept = tuple(sorted(read_kept(rules, typed)))
-        if not (points := scorer(rules, opened).scores(kept).get(kept)):
-            raise refuse("--kept", typed, "dice that all score, set aside from one throw")
+        if not (points := scorer_after(rules, opened).scores(kept).get(kept)):
+            raise refuse("--kept", typed, "dice that all score, set aside from one throw, like 444")
         least, opened = least + points, opened_after(rules, opened, kept)
     read_open_sets(rules, " ".join(args.kept), len(roll))  # refuses more dice than there are
     held = least if args.turn is None else _whole("--turn", args.turn, 0, MAX_POINTS)
@@ -162,7 +162,7 @@ def _score(rules: Rules, flag: str, value: str) -> int:
 
 class Ranking(NamedTuple):
     choices: list[Choice]
-    notes: list[str]
+    notes: Sequence[str] = ()
     heading: str = "win chance"
     write: Callable[[float], str] = partial(pct, digits=2)
 
@@ -180,7 +180,9 @@ def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
         lines.append(f"Dice may be added to your {faces(asked.opened)}.")
     elif asked.rules.add_to_triples and not args.kept and len(asked.roll) <= asked.rules.dice - 3:
         lines.append("If you have set aside three of a kind, say so, as in --kept 444")
-    if not legal_keeps(asked.rules, asked.roll, asked.opened):
+    if not legal_keeps(asked.rules, asked.roll, scorer_after(asked.rules, asked.opened)):
+        if set(asked.opened) & set(counts_as(asked.rules, asked.roll)):
+            lines.append("But these rules pay nothing more for the larger set: see extra_dice.")
         return "\n".join([*lines, "Zilch: nothing scores, and the turn is over."])
 
     ranking = _rank(_with_fresh_turns(asked))
@@ -190,8 +192,6 @@ def advice(args: Namespace, overrides: Mapping[str, Any]) -> str:
 
 def _with_fresh_turns(asked: Question) -> Question:
     """The same question without `take_over`, which no solver of several turns can honour."""
-    if not asked.rules.take_over:
-        return asked
     theirs = [Opponent(rules.changed(take_over=False), score) for rules, score in asked.opponents]
     return replace(asked, rules=asked.rules.changed(take_over=False), opponents=theirs)
 
@@ -235,11 +235,8 @@ def _for_points(asked: Question) -> Ranking:
         notes.append(f"Such a turn can run too far to follow, so points count up to {to_go:,}.")
         choices = _at_stakes(asked, _capped(asked, to_go))
     if rules.ending != "first" and any(choice.reaches_target for choice in choices):
-        then = (
-            "starts the final round"
-            if rules.ending == "final_round"
-            else "makes this round the last"
-        )
+        final_round = rules.ending == "final_round"
+        then = "starts the final round" if final_round else "makes this round the last"
         notes.append(f"Reaching the target {then}; --me and --them allow for it.")
     return Ranking(choices, notes, "mean points", partial(number, digits=decimals(rules.unit)))
 
@@ -257,11 +254,9 @@ def _turn(asked: Question) -> Turn | None:
 def _solve_turn(rules: Rules, zilches: int | None) -> Turn | None:
     """The turn to play for points; None if it has no bound."""
     try:
-        return (
-            zilch_turn.solve_turn(rules)
-            if zilches is None
-            else zilch_turn.long_run(rules).turns[zilches]
-        )
+        if zilches is None:
+            return zilch_turn.solve_turn(rules)
+        return zilch_turn.long_run(rules).turns[zilches]
     except Unbounded:
         return None
 
@@ -289,7 +284,7 @@ def _against_one(asked: Question, me: int) -> Ranking:
     choices = zilch_game.advise_to_win(match, asked.roll, asked.held, me, them, *runs, asked.opened)
     if asked.seat:  # the last to play, whose bank ends the game
         choices = [replace(c, wins=c.reaches_target and me + c.total > them) for c in choices]
-    return Ranking(choices, [])
+    return Ranking(choices)
 
 
 def _against_two(asked: Question, me: int) -> Ranking:
@@ -301,9 +296,7 @@ def _against_two(asked: Question, me: int) -> Ranking:
         raise InputError(f"--exact: {error} Or leave out --exact, for an approximation.") from None
     game = _kept(zilch_game.solve_three_players, asked.rules)
     following, last = (opponent.score for opponent in asked.opponents)
-    return Ranking(
-        advise_three(game, asked.roll, asked.held, me, following, last, asked.opened), []
-    )
+    return Ranking(advise_three(game, asked.roll, asked.held, me, following, last, asked.opened))
 
 
 def _against_racers(asked: Question, me: int) -> Ranking:

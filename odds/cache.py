@@ -7,7 +7,6 @@ is put in place in one step, and ends in a checksum; one that fails it is solved
 import io
 import os
 import pickle
-import shutil
 import sys
 import time
 import zlib
@@ -22,12 +21,12 @@ import pydantic
 
 from analysis.zilch.rules import Rules
 from odds.provenance import code_digest, digest
+from odds.saving import write_file
 
 Solution = TypeVar("Solution")
 
 WORTH_KEEPING = 0.3  # seconds that a solve took
 MOST_BYTES = 2**30  # past this, the entries that were used longest ago go
-_ABANDONED = 3600  # seconds after which a half-written entry is nobody's
 _SUFFIX = ".solution"
 
 
@@ -81,8 +80,6 @@ def _read(path: Path) -> Any:
 
 
 def _write(path: Path, solution: object) -> None:
-    from odds.saving import write_file  # slow to import, and reading needs none of it
-
     stream = io.BytesIO()
     pickle.dump(solution, stream, protocol=5)
     stream.write(_checksum(path, stream.getbuffer()))
@@ -93,11 +90,8 @@ def _write(path: Path, solution: object) -> None:
 
 
 def _tidy(newest: Path) -> None:
-    for partial in newest.parent.glob(".partial-*"):
-        abandoned = time.time() - partial.stat().st_mtime > _ABANDONED
-        if abandoned and any(partial.glob(f"*{_SUFFIX}")):
-            shutil.rmtree(partial, ignore_errors=True)
-    others = [path for path in newest.parent.glob(f"*{_SUFFIX}") if path != newest]
+    drafts = newest.parent.glob(f".*{_SUFFIX}.partial")  # as a killed run leaves them
+    others = {*drafts, *newest.parent.glob(f"*{_SUFFIX}")} - {newest}
     size = newest.stat().st_size
     for path in sorted(others, key=lambda path: -path.stat().st_mtime):
         size += path.stat().st_size

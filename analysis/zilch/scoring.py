@@ -1,9 +1,6 @@
-"""What a throw lets a player keep.
+"""What a throw lets a player keep."""
 
-Under `add_to_triples` that also depends on `opened`: the dice of the sets that may still grow.
-"""
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations, product
 from typing import Any, NamedTuple
@@ -49,26 +46,6 @@ def _splits(rules: Rules) -> dict[Throw, int]:
     return {held: points for found in by_size[1:] for held, points in found.items()}
 
 
-def _joined(rules: Rules, splits: dict[Throw, int], opened: Throw) -> dict[Throw, int]:
-    """`splits`, when the dice of an open face score only what they add to its set."""
-    found = {(): 0} | {held: splits[held] for held in splits if set(held).isdisjoint(opened)}
-    for face in set(opened):
-        before, others = (face,) * opened.count(face), list(found.items())
-        for more in range(1, rules.dice - len(opened) + 1):
-            joining = (face,) * more
-            if (gain := splits.get(before + joining, 0) - splits.get(before, 0)) > 0:
-                found |= {tuple(sorted(held + joining)): points + gain for held, points in others}
-    return {held: found[held] for held in found if 0 < len(held) <= rules.dice - len(opened)}
-
-
-def opened_after(rules: Rules, opened: Throw, kept: Sequence[int]) -> Throw:
-    """The open sets after a keep that leaves dice. A wild neither opens a set nor joins one."""
-    if not rules.add_to_triples:
-        return ()
-    joining = [face for face in kept if face in opened or (face != WILD and kept.count(face) > 2)]
-    return tuple(sorted([*opened, *joining]))
-
-
 class Scorer:
     """Scores throws under one set of rules, remembering the smaller throws met on the way.
 
@@ -76,20 +53,14 @@ class Scorer:
     """
 
     def __init__(self, rules: Rules, splits: dict[Throw, int]) -> None:
-        self._rules, self._splits = rules, splits
+        self.rules, self.splits = rules, splits
         self._parts: dict[Throw, frozenset[Throw]] = {(): frozenset()}
-        self._later: dict[Throw, Scorer] = {(): self}
-
-    def after(self, opened: Throw) -> "Scorer":
-        if opened not in self._later:
-            self._later[opened] = Scorer(self._rules, _joined(self._rules, self._splits, opened))
-        return self._later[opened]
 
     def scores(self, throw: Throw) -> dict[Throw, int]:
         """The points of every part of a throw that may be kept. None at all is a zilch."""
-        found = {part: self._splits[part] for part in self._scoring_parts(throw)}
-        if not found and len(throw) == self._rules.dice and self._rules.score.get(NOTHING):
-            return {throw: self._rules.score[NOTHING]}
+        found = {part: self.splits[part] for part in self._scoring_parts(throw)}
+        if not found and len(throw) == self.rules.dice and self.rules.score.get(NOTHING):
+            return {throw: self.rules.score[NOTHING]}
         return found
 
     def live_values(self, throw: Throw) -> set[int]:
@@ -102,7 +73,7 @@ class Scorer:
     def _scoring_parts(self, throw: Throw) -> frozenset[Throw]:
         parts = self._parts.get(throw)
         if parts is None:
-            itself = frozenset([throw] if throw in self._splits else [])
+            itself = frozenset([throw] if throw in self.splits else [])
             parts = self._parts[throw] = itself.union(*map(self._scoring_parts, one_fewer(throw)))
         return parts
 
@@ -112,8 +83,8 @@ def _scorer(throwing: Rules) -> Scorer:
     return Scorer(throwing, _splits(throwing))
 
 
-def scorer(rules: Rules, opened: Throw = ()) -> Scorer:
-    return _scorer(rules.throwing).after(opened)
+def scorer(rules: Rules) -> Scorer:
+    return _scorer(rules.throwing)
 
 
 def counts_as(rules: Rules, roll: Roll) -> list[int]:
@@ -121,14 +92,14 @@ def counts_as(rules: Rules, roll: Roll) -> list[int]:
     return [die.counts_as(face) for face, die in (face_and_die(rules, item) for item in roll)]
 
 
-def legal_keeps(rules: Rules, roll: Roll, opened: Throw = ()) -> list[Keep]:
-    """`keeps`, for a roll that needs no checking."""
+def legal_keeps(rules: Rules, roll: Roll, score: Scorer | None = None) -> list[Keep]:
+    """`keeps`, for a roll that needs no checking; by the usual scorer, or by `score`."""
     counted = counts_as(rules, roll)
     showing: dict[int, list[Any]] = {}
     for value, item in zip(counted, roll, strict=True):
         showing.setdefault(value, []).append(item)
     found = []
-    for part, points in scorer(rules, opened).scores(tuple(sorted(counted))).items():
+    for part, points in (score or scorer(rules)).scores(tuple(sorted(counted))).items():
         left = len(roll) - len(part) or rules.dice
         # Where unlike dice show the same, it matters which of them are kept.
         ways = [set(combinations(showing[value], part.count(value))) for value in set(part)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from analysis.report.show import say, table
@@ -28,11 +28,6 @@ def set_words(names: Iterable[str], rules: Rules | None = None) -> str:
     """Dice by name: "2 odd, 1 weighted and 3 fair"."""
     counts = Counter(sorted(names, key=lambda name: (name == "fair", name)))
     return listing(f"{times} {die_name(rules, name)}" for name, times in counts.items())
-
-
-def pool_words(rules: Rules, pool: Sequence[str]) -> str:
-    """Some of the dice: how many, or with a mixed set, which."""
-    return set_words(pool, rules) if rules.mixed else dice(len(pool))
 
 
 def die_words(die: Die) -> str:

@@ -18,12 +18,11 @@ from analysis.core.effort import progress
 from analysis.core.errors import InputError
 from analysis.report.words import decimals, faces
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import scorer
 from analysis.zilch.words import conditions, dice_words
 from studies.crew_strategy.to_win import Round
 from studies.crew_strategy.words import round_summary
 from studies.zilch_turn.horizon import horizon
-from studies.zilch_turn.open_sets import open_sets, pool_numbers
+from studies.zilch_turn.open_sets import open_sets, pool_numbers, scorer_after
 from studies.zilch_turn.solve import Turn, solve_turn
 
 MAX_NUMBERS = 200_000  # in a page's tables; about a megabyte
@@ -130,7 +129,7 @@ def _spelt(dice: Throw) -> str:
 
 def _keeps(rules: Rules, opened: Throw) -> dict[str, int]:
     """The points of every set of dice that may be kept, by its faces, with 0 for a wild."""
-    die, scores = rules.all_dice[0], scorer(rules, opened).scores
+    die, scores = rules.all_dice[0], scorer_after(rules, opened).scores
     counted = sorted({die.counts_as(face) for face in die.faces})
     found = {}
     for throw in combinations_with_replacement(counted, rules.dice - len(opened)):

@@ -55,7 +55,8 @@ def load_deck(
     described = deck.described(read_setting("draws", draws, read_draws), tags)
     for name in read_setting("leave_out", leave_out, read_leave_out):
         _take_out(name, listing, described, tags)
-    listing.warnings += doubts(listing)
+    doubts = _about_a_commander(listing), _about_a_leader(listing), _about_a_sideboard(listing)
+    listing.warnings += filter(None, doubts)
     deck = listing.deck()
     known = {name_key(card.name): card for card in described.cards}
     cards = [replace(known[name_key(card.name)], copies=card.copies) for card in deck.cards]
@@ -69,20 +70,20 @@ def _read_file(path: Path) -> Listing:
         raise InputError(f"it is too long: the limit is {limits}.")
     tabular = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
     if re.search(r"(?m)^\| ?:?-{2,}", document) and document.count("\n") <= MAX_LINES:
-        return read_list_text(document)  # Markdown, whose tables may be several
+        return _read_text_list(document)  # Markdown, whose tables may be several
     if table := read_table(path, header_fit) or (tabular and read_table(path, name_fit)):
         return read_sheet(table)
     if is_workbook(path):
         raise InputError(NO_HEADER)
     try:
-        return read_list_text(document)
+        return _read_text_list(document)
     except InputError:
         if tabular and re.match(r"\s*[^\d\n]+[,;\t][^\d\n]+\n", document):  # an unknown header
             raise InputError(NO_HEADER) from None
         raise
 
 
-def read_list_text(document: str) -> Listing:
+def _read_text_list(document: str) -> Listing:
     if len(document) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters.")
     if len(lines := split_lines(document)) > MAX_LINES:
@@ -144,11 +145,6 @@ def read_leave_out(value: object) -> list[str]:
 
 def _names(value: object) -> list[str]:
     return [read_text(name) for name in (value if isinstance(value, list | tuple) else [value])]
-
-
-def doubts(listing: Listing) -> list[str]:
-    found = _about_a_commander(listing), _about_a_leader(listing), _about_a_sideboard(listing)
-    return [doubt for doubt in found if doubt]
 
 
 def _about_a_commander(listing: Listing) -> str:

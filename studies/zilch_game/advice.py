@@ -12,7 +12,7 @@ from studies.zilch_game.engine.board import Board
 from studies.zilch_game.three.game import ThreePlayers
 from studies.zilch_game.two.match import Match
 from studies.zilch_turn.advice import Choice, ranked
-from studies.zilch_turn.open_sets import Kept, read_open_sets
+from studies.zilch_turn.open_sets import Kept, read_open_sets, scorer_after
 
 
 def advise_to_win(
@@ -51,7 +51,7 @@ def advise_three(
 def _rows(board: Board, roll: Roll, kept: Kept) -> int:
     """Totals enough for any roll, even of faces that the dice never show."""
     rules = board.rules
-    keeps = legal_keeps(rules, roll, read_open_sets(rules, kept, len(roll)))
+    keeps = legal_keeps(rules, roll, scorer_after(rules, read_open_sets(rules, kept, len(roll))))
     return max([board.pools.menus.longest, *(keep.points // rules.unit for keep in keeps)]) + 1
 
 

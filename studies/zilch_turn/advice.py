@@ -8,7 +8,7 @@ from analysis.report.words import dice, listing
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import Keep, legal_keeps
-from studies.zilch_turn.open_sets import Kept, number_after, read_open_sets
+from studies.zilch_turn.open_sets import Kept, number_after, read_open_sets, scorer_after
 from studies.zilch_turn.solve import Turn, solve_turn
 
 BY_POINTS = "That goes by points, and ignores what your bank leaves to the next player."
@@ -72,7 +72,7 @@ def ranked(
     """The best way to bank, and the best way to roll on with each pool; the best of them first."""
     rules.steps(held, "turn_points")
     opened = read_open_sets(rules, kept, len(roll))
-    offered, legal = legal_keeps(rules, roll, opened), []
+    offered, legal = legal_keeps(rules, roll, scorer_after(rules, opened)), []
     for keep in offered:
         total = held + keep.points
         if rules.may_bank(keep.left, total, 1 if me is None else me):

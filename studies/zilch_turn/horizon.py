@@ -36,11 +36,6 @@ class Horizon:
     def steps(self) -> int:
         return len(self.survival) - 1
 
-    @property
-    def error(self) -> float:
-        """The most that is lost by having to bank once `steps` more have been gained."""
-        return float(self.survival[-1].max()) * self.most_gain
-
 
 def _one_cycle(menu: Menus, at_hot_dice: float, *, plus_points: bool) -> Floats:
     """[pool]: the best mean of `at_hot_dice`, and of any points, up to a zilch or hot dice."""

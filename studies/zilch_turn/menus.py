@@ -20,8 +20,7 @@ from typing import Any
 from analysis.core.distribution import Throw, tally
 from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import opened_after, scorer
-from studies.zilch_turn.open_sets import open_sets, pool_numbers
+from studies.zilch_turn.open_sets import open_sets, opened_after, pool_numbers, scorer_after
 
 Option = tuple[int, int]
 """Points, in units, and the number of the pool that they lead to."""
@@ -75,7 +74,7 @@ def _throws(
 ) -> Iterator[tuple[int, Throw, _Keeps, list[Throw]]]:
     """The digit of `opened`, each live part of a throw, its keeps, and what the rest may show."""
     values = sorted({value for die in chances.values() for value in die})
-    score = scorer(rules, opened)
+    score = scorer_after(rules, opened)
     dead_parts: dict[Throw, list[Throw]] = {}
     for size in range(1, rules.dice - len(opened) + 1):
         for throw in combinations_with_replacement(values, size):

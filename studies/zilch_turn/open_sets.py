@@ -3,7 +3,7 @@
 A pool with an open face is one more pool, and so the solvers need know nothing of the rule.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
@@ -11,13 +11,40 @@ from typing import Any
 from analysis.core.distribution import Throw
 from analysis.core.errors import InputError
 from analysis.core.values import refuse
-from analysis.zilch.dice import Pool
+from analysis.zilch.dice import WILD, Pool
 from analysis.zilch.rolls import Roll, as_roll, pool_after, read_roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import counts_as, opened_after
+from analysis.zilch.scoring import Scorer, counts_as, scorer
 
 Kept = Iterable[Any] | str
 """Dice set aside together since the dice were last hot, written as a roll is: "444"."""
+
+
+@lru_cache(maxsize=512)
+def _joined(usual: Scorer, opened: Throw) -> Scorer:
+    """A scorer by which the dice of an open face score only what they add to its set."""
+    splits, room = usual.splits, usual.rules.dice - len(opened)
+    found = {(): 0} | {held: splits[held] for held in splits if set(held).isdisjoint(opened)}
+    for face in set(opened):
+        before, others = (face,) * opened.count(face), list(found.items())
+        for more in range(1, room + 1):
+            joining = (face,) * more
+            if (gain := splits.get(before + joining, 0) - splits.get(before, 0)) > 0:
+                found |= {tuple(sorted(held + joining)): points + gain for held, points in others}
+    return Scorer(usual.rules, {held: found[held] for held in found if 0 < len(held) <= room})
+
+
+def opened_after(rules: Rules, opened: Throw, kept: Sequence[int]) -> Throw:
+    """The open sets after a keep that leaves dice. A wild neither opens a set nor joins one."""
+    if not rules.add_to_triples:
+        return ()
+    joining = [face for face in kept if face in opened or (face != WILD and kept.count(face) > 2)]
+    return tuple(sorted([*opened, *joining]))
+
+
+def scorer_after(rules: Rules, opened: Throw) -> Scorer:
+    """The scorer of a throw beside `opened`: the dice of the sets that may still grow."""
+    return _joined(scorer(rules), opened) if opened else scorer(rules)
 
 
 def open_sets(rules: Rules) -> list[Throw]:

@@ -11,7 +11,7 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import step_limit
-from studies.zilch_turn.policy import Policy, Position, batched, decide
+from studies.zilch_turn.policy import SINGLY, Policy, Position, batched, decide, singly
 from studies.zilch_turn.pool_table import Menus, pools
 
 NEGLIGIBLE = 1e-15  # a turn is followed until the chance that it is still going is below this
@@ -37,7 +37,7 @@ class Outcome:
 
 def positions(rules: Rules, menu: Menus, numbers: Integers, totals: Integers) -> Position:
     """Each of the menus `numbers`, offered at its one of `totals`, in units."""
-    width = int(menu.options[numbers].max()) if rules.mixed else len(menu.points)
+    width = menu.options[numbers].max()
     pool = menu.leads_to[:width].take(numbers, axis=1)
     points = menu.points[:width].take(numbers, axis=1) * rules.unit
     return Position(points, menu.size[pool], totals * rules.unit, np.zeros_like(totals), pool)
@@ -85,17 +85,16 @@ def destinations(rules: Rules, menu: Menus, policy: Policy) -> Iterator[Integers
     """For totals of 0, 1, … units: where in `ahead` the policy takes each menu."""
     count = len(menu.chance)
     chunk = max(1, min(32, 100_000 // count))  # ask the policy about this many totals at once
-    # A mixed set has a few very long menus, which are asked about apart to spare the rest padding.
-    groups = menu.shelves if rules.mixed else [np.arange(count)]
     offered = [
         positions(rules, menu, np.tile(group, chunk), np.repeat(np.arange(chunk), len(group)))
-        for group in groups
+        for group in menu.shelves
     ]
     for first in range(0, 2 * step_limit(rules) + 1, chunk):
+        asked = singly(policy) if first * count < SINGLY else policy  # the likeliest come first
         targets = np.empty((chunk, count), dtype=np.int64)
-        for group, position in zip(groups, offered, strict=True):
+        for group, position in zip(menu.shelves, offered, strict=True):
             moved = replace(position, total=position.total + first * rules.unit)
-            kept, pool, banks = decide(rules, policy, moved)
+            kept, pool, banks = decide(rules, asked, moved)
             places = kept // rules.unit * len(menu.size) + np.where(banks, 0, pool)
             targets[:, group] = places.reshape(chunk, -1)
         yield from targets

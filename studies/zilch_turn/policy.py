@@ -38,12 +38,13 @@ class Position:
 Policy = Callable[[Position], tuple[ArrayLike, ArrayLike]]
 """Returns which keep to take and whether to bank: one answer for all throws, or one for each.
 
-Its answer to a throw is the one that it gives to that throw alone. It is asked about many at once
-only to save time, and one at a time if it cannot take arrays or then answers otherwise.
+Its answer to a throw is the one that it gives to that throw alone. To save time it may be asked
+about many at once, unless it cannot take arrays or a sample shows that it mixes them up.
 """
 
 P = TypeVar("P", bound=Callable[..., Any])
-_SPOT_CHECKS = 8  # throws of each batch that are also asked about alone
+SINGLY = 100_000  # throws: so many can be asked about one at a time, in about a second
+_SPOT_CHECKS, _SPOT_GAP = 8, 53  # the sample of a batch: its least size, and its widest gap
 _MISUSE = ValueError, TypeError, IndexError  # as numpy raises when an array is used as one number
 _MUST_RETURN = (
     "A policy must return the number of a keep that the throw offers, counting from 0, "
@@ -55,6 +56,17 @@ def batched(policy: P) -> P:
     """Vouch for a policy that takes any throws together, unmoved by the repeats of `padded`."""
     policy.batched = True  # type: ignore[attr-defined]
     return policy
+
+
+def singly(policy: Policy) -> Policy:
+    """The same policy, declining to take many throws at once unless it is `batched`."""
+
+    def alone(position: Position) -> tuple[ArrayLike, ArrayLike]:
+        if position.total.size > 1:
+            raise TypeError("many throws")
+        return policy(position)
+
+    return policy if getattr(policy, "batched", False) else alone
 
 
 def padded(starts: Integers, lengths: Integers, width: int) -> Integers:
@@ -112,9 +124,9 @@ def _ask_alike(policy: Policy, position: Position) -> Integers:
 
     throws = len(position.total)
     with suppress(*_MISUSE):
-        batch = Position(**{name: array.view(_Batch) for name, array in vars(position).items()})
+        batch = Position(*(array.copy().view(_Batch) for array in vars(position).values()))
         together = _read(policy(batch), throws)
-        spots = range(0, throws, 1 + throws // _SPOT_CHECKS)  # for other ways of mixing them up
+        spots = range(0, throws, min(_SPOT_GAP, 1 + throws // _SPOT_CHECKS))
         if all((alone(at) == together[:, at]).all() for at in spots):
             return together
     return np.array([alone(at) for at in range(throws)]).T
@@ -124,6 +136,8 @@ def _read(answer: Any, throws: int) -> Integers:
     read = np.empty((2, throws), dtype=np.int64)
     try:
         keep, bank = answer
+        if np.asarray(keep).dtype.kind not in "iub" or isinstance(bank, str):  # "roll" is true
+            raise TypeError
         read[0], read[1] = keep, np.asarray(bank, dtype=bool)
     except (ValueError, TypeError):
         raise InputError(f"{_MUST_RETURN} This one returned {quoted(answer)}.") from None

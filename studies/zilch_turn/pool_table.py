@@ -181,9 +181,8 @@ class Pools:
 
         worth = np.empty((top + 1 + menu.longest, *banking.shape[1:]))
         worth[top:] = prizes[top]
-        worth[top:, menu.whole_set] = self.escape * prizes[top] + (1 - self.escape) * np.asarray(
-            zilch
-        )
+        caught = (1 - self.escape) * np.asarray(zilch)
+        worth[top:, menu.whole_set] = self.escape * prizes[top] + caught
         rolling = np.empty_like(banking)
         for last in range(top, -1, -menu.shortest):
             totals = np.arange(max(0, last + 1 - menu.shortest), last + 1)

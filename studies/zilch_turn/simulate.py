@@ -14,8 +14,8 @@ from analysis.zilch.rolling import Cup
 from analysis.zilch.rolls import Roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import legal_keeps
-from studies.zilch_turn.open_sets import number_after, open_sets, pool_numbers
-from studies.zilch_turn.policy import Policy, Position, decide, padded
+from studies.zilch_turn.open_sets import number_after, open_sets, pool_numbers, scorer_after
+from studies.zilch_turn.policy import SINGLY, Policy, Position, decide, padded, singly
 
 
 class _Referee:
@@ -36,11 +36,12 @@ class _Referee:
         for number, times in enumerate(np.bincount(dice).tolist()):
             if times:
                 codes[dice == number] = self._cup.roll(names[number], times, rng)
-        return codes * len(self._sets) + self._open[pools] if len(self._sets) > 1 else codes
+        return codes * len(self._sets) + self._open[pools]
 
     def _offered(self, roll: Roll, opened: Throw) -> list[tuple[int, int, int]]:
+        score = scorer_after(self._rules, opened)
         found: dict[object, tuple[int, int, int]] = {}
-        for keep in legal_keeps(self._rules, roll, opened):  # most points first
+        for keep in legal_keeps(self._rules, roll, score):  # most points first
             pool = number_after(self._rules, roll, keep.faces, opened)
             offer = keep.points, keep.left, pool
             found.setdefault(offer if self._every_keep else pool, offer)
@@ -103,6 +104,8 @@ def simulate_turns(
 ) -> Sample:
     """Play `turns` fresh turns, with no opening to make, and tally the points banked."""
     rng = np.random.default_rng(seed)
+    if 3 * turns < SINGLY:  # a turn has about three throws
+        policy = singly(policy)
 
     def play(size: int) -> Integers:
         ones = np.ones(size, dtype=np.int64)

@@ -53,11 +53,10 @@ class Turn:
     def error_bound(self) -> float:
         """The most points by which a cut-off can put any value wrong."""
         reach = horizon(self.rules)
-        if not self.rules.forced_hot_dice and not self.zilch_cost:
-            return reach.error * self.rules.unit
-        # The player cut off may also be spared a zilch that the real rules would have risked.
-        spared = reach.survival[-1].max() * (self.cutoff + self.zilch_cost)
-        return reach.error * self.rules.unit + float(spared)
+        lost = reach.most_gain * self.rules.unit
+        if self.rules.forced_hot_dice or self.zilch_cost:
+            lost += self.cutoff + self.zilch_cost  # the player cut off may also be spared a zilch
+        return float(reach.survival[-1].max()) * lost
 
     @cached_property
     def outcome(self) -> Outcome:

@@ -11,7 +11,7 @@ from analysis.report.words import dice, faces, listing, pct, plain
 from analysis.zilch.exact import example_roll
 from analysis.zilch.rules import Rules
 from analysis.zilch.scoring import keeps
-from analysis.zilch.words import points
+from analysis.zilch.words import points, set_words
 from studies.at_the_table.advisers import zilch_adviser
 from studies.at_the_table.zilch_card import show_zilch_card
 from studies.zilch_turn.advice import Choice, when_to_take_over
@@ -46,6 +46,11 @@ def short_answer(turn: Turn) -> list[str]:
     if rules.add_to_triples:
         when.append("That is with no triple to add to.")
     return [worth, " ".join(when), *([when_to_take_over(turn)] if rules.take_over else [])]
+
+
+def pool_words(rules: Rules, pool: Sequence[str]) -> str:
+    """Some of the dice: how many, or with a mixed set, which."""
+    return set_words(pool, rules) if rules.mixed else dice(len(pool))
 
 
 def _span(counts: Sequence[int]) -> str:

@@ -295,3 +295,16 @@ def test_a_full_cache_drops_what_was_used_longest_ago_and_only_its_own(folder, m
     for rules in used, new, used, new:
         cache.kept(solve, rules)
     assert (solve.calls, len(list(folder.iterdir()))) == (3, 3)
+
+
+def test_a_zilch_with_a_die_of_an_open_face_says_why(odds):
+    status, output, _ = odds("advise", "423", "--kept", "444", "-p", "add_to_triples", "true")
+    assert status == 0 and "pay nothing more" in output and "Zilch: nothing scores" in output
+
+
+def test_the_draft_of_a_killed_run_counts_towards_a_full_cache(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 50_000)
+    folder.mkdir(exist_ok=True)
+    (draft := folder / ".0123.solution.partial").write_bytes(bytes(60_000))
+    cache.kept(Counted(), zilch.load_rules())
+    assert not draft.exists()

@@ -9,10 +9,9 @@ import pytest
 
 from analysis import ship_captain_crew as crew
 from analysis import zilch
-from analysis.zilch.scoring import opened_after
 from studies import crew_strategy, zilch_turn
 from studies.at_the_table import crew_adviser, zilch_adviser
-from studies.zilch_turn.open_sets import pool_numbers
+from studies.zilch_turn.open_sets import opened_after, pool_numbers
 
 pytestmark = pytest.mark.site
 

@@ -50,6 +50,41 @@ def test_a_batch_gets_the_answers_of_its_throws(name):
     assert played.agrees_with(exact)
 
 
+def adding_in_place(position):
+    total = position.total
+    total += position.points[0]
+    return 0, total >= 600
+
+
+def one_die_left(position):
+    return 0, np.count_nonzero(position.left == 1) > 0
+
+
+@pytest.mark.parametrize(
+    ("policy", "mean"),
+    [
+        (adding_in_place, 536.027647),
+        (one_die_left, 482.027603),
+        (lambda p: (0, p.total + np.sort(p.points)[-1] >= 600), 536.027647),
+        (lambda p: (0, p.total + np.array(p.points).max() >= 2500), 215.316740),
+        (lambda p: (0, np.max([p.total + p.points[0], 100 * p.left[0]]) >= 1500), 411.112214),
+        (lambda p: (p.left.tolist().index(max(p.left.tolist())), p.total >= 400), 349.625926),
+        (lambda p: (0, p.total + p.points.cumsum()[-1] >= 1500), 469.429844),
+        (lambda p: (0, len(p.points[p.points >= 1000]) > 0), 413.263280),
+    ],
+)
+def test_a_policy_that_would_mix_up_a_batch_on_only_a_few_throws(policy, mean):
+    exact = zilch_turn.evaluate(ARTICLE, policy)
+    assert exact.expected_points == pytest.approx(mean, abs=1e-6)
+    assert zilch_turn.simulate_turns(ARTICLE, policy, 5_000, 1).agrees_with(exact.distribution)
+
+
+@pytest.mark.parametrize("policy", [adding_in_place, one_die_left, SPELLINGS["max of all"]])
+def test_a_long_simulation_also_gives_each_throw_its_own_answer(policy):
+    exact = zilch_turn.evaluate(ARTICLE, policy).distribution
+    assert zilch_turn.simulate_turns(ARTICLE, policy, 34_000, 1).agrees_with(exact)
+
+
 def test_always_taking_the_last_keep():
     for policy in last_keep, SPELLINGS["-1"]:
         assert round(zilch_turn.evaluate(ARTICLE, policy).expected_points, 2) == 105.39
@@ -79,6 +114,8 @@ def test_a_keep_that_some_throws_lack_is_keep_0_with_a_warning(policy):
         lambda p: p.total > 500,
         lambda p: (0, True, 1),
         lambda p: ("most", True),
+        lambda p: (0, "roll"),
+        lambda p: (0.5, True),
         lambda p: (p.points[0], True),
         lambda p: (0, p.total + p.points >= 600),
     ],
