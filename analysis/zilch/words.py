@@ -104,4 +104,5 @@ def show_rules(rules: Rules) -> None:
     table({"Keep": listing(keys, "or"), "Points": points} for points, keys in by_points.items())
     extra = {"double": "doubles its points", "add": "adds its points again"}
     if rules.extra_dice in extra:
-        say(f"Each die beyond a three of a kind, in the same throw, {extra[rules.extra_dice]}.")
+        when = "" if rules.add_to_triples else ", in the same throw,"
+        say(f"Each die beyond a three of a kind{when} {extra[rules.extra_dice]}.")

@@ -28,6 +28,8 @@ def short_answer(turn: Turn) -> list[str]:
     )
     if rules.zilch_penalty:
         worth += " That leaves out the zilch penalty."
+    if rules.opening > rules.min_bank:
+        worth += f" It assumes that you have opened with {rules.opening:,}."
     if rules.take_over:
         worth += " It is for a fresh turn, with all the dice."
     totals = [

@@ -10,6 +10,7 @@ from analysis.core.errors import InputError
 from analysis.core.estimate import Sample
 from studies import zilch_turn
 from studies.zilch_turn.simulate import play_from
+from studies.zilch_turn.words import short_answer
 
 REFERENCE = {  # points a turn with add_to_triples; take_over_at without it
     "basic": (446.5714403437, [950, 650, 500, 350, 200, 50]),
@@ -129,3 +130,8 @@ def test_take_over_at_matches_the_obvious_twin(rules):
 def test_dice_that_cannot_have_been_kept_are_refused(rules, kept, cause):
     with pytest.raises(InputError, match=cause):
         zilch_turn.advise(zilch_turn.solve_turn(rules), "145", 400, kept=kept)
+
+
+def test_the_headline_says_that_it_leaves_out_an_opening():
+    turn = zilch_turn.solve_turn(zilch.load_rules("basic", opening=1000))
+    assert "you have opened with 1,000" in short_answer(turn)[0]
