@@ -113,8 +113,9 @@ def _solutions(cells: Iterable[Json], address: Address) -> str:
     heading, number, folds = "", "", defaultdict[str, str](str)
     for cell in cells:
         if cell["cell_type"] != "code" and cell["source"].startswith("## "):
-            title, _, rest = cell["source"].partition("\n")
-            heading, cell = heading or markup.markdown(title), {**cell, "source": rest}
+            lead = _EXERCISE.split(cell["source"])[0]  # the heading, and any words of introduction
+            heading = heading or markup.markdown(lead)
+            cell = {**cell, "source": cell["source"].removeprefix(lead)}
         if found := _EXERCISE.search(cell["source"]):
             number = found[1]
         folds[number] += _cell(cell, address)

@@ -161,7 +161,7 @@ def test_a_section_that_shows_nothing_is_left_out():
 def test_each_solution_is_folded_by_itself_under_a_heading_that_shows():
     cells = [
         code_cell(""),
-        prose_cell("## Solutions", "solution"),
+        prose_cell("## Solutions\nTry first.", "solution"),
         code_cell("# 1. Times\n6 * 7", "solution", outputs=[said("Forty-two.")]),
         prose_cell("**2.** Add them.", "solution"),
         code_cell("6 + 7", "solution", outputs=[said("Thirteen.")]),
@@ -172,7 +172,7 @@ def test_each_solution_is_folded_by_itself_under_a_heading_that_shows():
         "Solution 1# 1. Times 6 * 7 Forty-two.",
         "Solution 22. Add them. 6 + 7 Thirteen.",
     ]
-    assert report.text.strip() == "Solutions" and not report.select("pre")
+    assert report.text.split() == ["Solutions", "Try", "first."] and not report.select("pre")
 
 
 def test_an_attached_file_travels_inside_the_report_and_links_lead_to_it():
