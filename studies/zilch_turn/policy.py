@@ -114,31 +114,36 @@ class _Batch(np.ndarray):
 
 def _ask_alike(policy: Policy, position: Position) -> Integers:
     """[2, throw]: the answers to throws that offer equally many keeps."""
-
-    def alone(at: int) -> Integers:
-        try:
-            answer = policy(_part(position, np.s_[:, at]))
-        except _MISUSE:  # some take only arrays
-            answer = policy(_part(position, np.s_[:, at : at + 1]))
-        return _read(answer, 1)[:, 0]
-
     throws = len(position.total)
     with suppress(*_MISUSE):
         batch = Position(*(array.copy().view(_Batch) for array in vars(position).values()))
         together = _read(policy(batch), throws)
-        spots = range(0, throws, min(_SPOT_GAP, 1 + throws // _SPOT_CHECKS))
-        if all((alone(at) == together[:, at]).all() for at in spots):
+        spots = np.s_[:: min(_SPOT_GAP, 1 + throws // _SPOT_CHECKS)]
+        if (_ask_each(policy, _part(position, np.s_[:, spots])) == together[:, spots]).all():
             return together
-    return np.array([alone(at) for at in range(throws)]).T
+    return _ask_each(policy, position)
+
+
+def _ask_each(policy: Policy, position: Position) -> Integers:
+    answers = []
+    for at, throw in enumerate(map(Position, *(array.T for array in vars(position).values()))):
+        try:
+            answers.append(policy(throw))
+        except _MISUSE:  # some take only arrays
+            answers.append(policy(_part(position, np.s_[:, at : at + 1])))
+    with suppress(*_MISUSE):  # it is quicker to read them all at once
+        return _read(zip(*answers, strict=True), len(answers))
+    return np.hstack([_read(answer, 1) for answer in answers])
 
 
 def _read(answer: Any, throws: int) -> Integers:
     read = np.empty((2, throws), dtype=np.int64)
     try:
         keep, bank = answer
-        if np.asarray(keep).dtype.kind not in "iub" or isinstance(bank, str):  # "roll" is true
+        keep, bank = np.asarray(keep), np.asarray(bank)
+        if keep.dtype.kind not in "iub" or bank.dtype.kind == "U":  # "roll" would count as true
             raise TypeError
-        read[0], read[1] = keep, np.asarray(bank, dtype=bool)
+        read[0], read[1] = keep, bank.astype(bool)
     except (ValueError, TypeError):
         raise InputError(f"{_MUST_RETURN} This one returned {quoted(answer)}.") from None
     return read
