@@ -62,12 +62,12 @@ class Trials:
                 Games(question, rule, TRIAL_GAMES // 2, self.seed, question).play(bottomed).sum()
             )
 
-        score, best = cache(wins), Rule()
+        best = Rule()
+        most = wins(best)
         for point, ways in _open_points(question).items():
-            best = max(
-                [best, *(best._replace(**{point: way}) for way in ways)],
-                key=lambda rule: score(rule),
-            )
+            for tried in [best._replace(**{point: way}) for way in ways]:
+                if (won := wins(tried)) > most:
+                    best, most = tried, won
         return best
 
     def _play_first_hands(self, bottomed: int) -> tuple[Any, Flags]:
