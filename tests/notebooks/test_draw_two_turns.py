@@ -37,7 +37,11 @@ CASES = {
             "turn": 6,
             "mulligans": 1,
         },
-        ["best play does at least that well", "## The rule of thumb", "As a rule, keep these"],
+        [
+            "best play does at least that well",
+            "## The rule of thumb",
+            "of opening hands, mostly these",
+        ],
         ["Best play meets it"],
     ),
 }
