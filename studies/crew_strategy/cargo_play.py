@@ -192,8 +192,7 @@ class CargoPlay:
     def every_keep(self, payoff: Numbers, pot: int = 1) -> dict[int, dict[Throw, Fraction]]:
         """By rolls left: every set of dice, ordered as by `ranked`, and its payoff over `pot`."""
         dice, found = self.hands.dice, {}
-        sizes = range(self.game.cargo_dice + 1) if self.reroll == "any" else (0, len(dice[-1]))
-        allowed = [at for at, kept in enumerate(dice) if len(kept) in sizes]
+        allowed = np.unique(self.hands.keeps).tolist()
         allowed.sort(key=lambda at: _most_and_highest(dice[at]))
         for roll, worth in enumerate(self.solve(payoff[..., None])[1]):
             best_first = sorted(allowed, key=worth[:, 0].__getitem__, reverse=True)  # stable
