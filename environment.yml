@@ -9,7 +9,7 @@ dependencies:
   - charset-normalizer>=3.4
   - defusedxml>=0.7
   - distributed>=2025.1
-  - filelock>=3.25
+  - filelock>=4.2
   - hypothesis>=6.100
   - ipykernel>=6.29
   - ipywidgets>=8.1

@@ -89,7 +89,7 @@ def _read(value: Any, kinds: list[str]) -> Any:
             return {_read(key, parts[:1]): _read(item, parts[1:]) for key, item in pairs}
         case ["bool"]:
             return values.read_flag(value)
-        case ["int"]:
+        case ["int"] if (_number(value) or 0) % 1 == 0:  # 2.5 stays 2.5, as papermill leaves it
             return values.read_whole(value, -(10**30), 10**30)
         case ["float"]:
             if (number := _number(value)) is None:

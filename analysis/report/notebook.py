@@ -45,20 +45,17 @@ def check_parameters(model: type[Parameters]) -> Parameters:
     if not (namespace := _namespace()):
         raise RuntimeError("check_parameters reads a notebook's cells, so it needs a kernel.")
     declared, injected = names_set(namespace.get("In", [])[:-1], model)
-    names = (declared | injected) & set(model.model_fields) or model.model_fields
+    names = {*declared, *injected} & set(model.model_fields) or model.model_fields
     checked = model(**{name: namespace[name] for name in names if name in namespace})
     _labels.update(model.labels)
-    _own_names[:] = sorted(declared - set(names))
+    _own_names[:] = sorted(set(declared) - set(names))
     if any(getattr(checked, name) is not None for name in model.retired):
         _warn(getattr(checked, "warnings", []))
-    for name, read in checked:  # papermill hands over 10.000 as 10.0
-        if (
-            name in injected
-            and type(namespace[name]) is float
-            and type(read) is int
-            and 0 < read < 1000
-        ):
-            _warn([f"{name} is taken to be {read}. If you meant {read},000, write {read}000."])
+    for name, read in checked:
+        if type(read) is int and 0 < read < 1000:
+            from_papermill = name in injected and type(namespace[name]) is float
+            if from_papermill or declared.get(name) == f"{read}.000":
+                _warn([f"{name} is taken to be {read}. If you meant {read},000, write {read}000."])
     return checked
 
 

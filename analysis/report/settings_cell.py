@@ -16,7 +16,6 @@ INJECTED = "# Parameters\n"  # how papermill starts the cell that it adds
 Assignment = ast.Assign | ast.AnnAssign
 
 _THOUSANDS = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(,\d{3})+(?![\w.]|,\d)")
-_POINTED = re.compile(r"[1-9]\d{0,2}\.000")  # ten thousand as 10.000
 _MANY = re.compile("list|tuple|sequence", re.IGNORECASE)
 
 
@@ -108,7 +107,7 @@ def _check_sets_a_value(node: ast.stmt, source: str) -> None:
 
 
 def _check_thousands(name: str, node: Assignment, source: str, model: type[Checked]) -> None:
-    """Python takes 1,000 for the two numbers 1 and 0, and 10.000 for 10."""
+    """Python takes 1,000 for the two numbers 1 and 0."""
     kind = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else "list | float"
     if name in model.model_fields:
         kind = str(model.model_fields[name].annotation)
@@ -116,10 +115,6 @@ def _check_thousands(name: str, node: Assignment, source: str, model: type[Check
     if _THOUSANDS.fullmatch(written) and (",0" in written or not _MANY.search(kind)):
         fix = f"Write `{name} = {written.replace(',', '')}`"
         raise _slip(f"Python reads {written} as several numbers", fix)
-    for part in ast.walk(node) if "int" in kind and "float" not in kind else ():
-        if _POINTED.fullmatch(number := ast.get_source_segment(source, part) or ""):
-            fix = f"For {name}, write {number[:-4]} or {number.replace('.', '')}"
-            raise _slip(f"Python reads {number} as {number[:-4]}", fix)
 
 
 def _check_names(declared: Collection[str], model: type[Checked], earlier: Collection[str]) -> None:
@@ -154,8 +149,8 @@ def _is_injected(before: str, cell: str, model: type[Checked]) -> bool:
     return _looks_injected(cell) and (follows or not needed <= line_starts(cell))
 
 
-def names_set(history: Sequence[str], model: type[Checked]) -> tuple[set[str], set[str]]:
-    """The names that a kernel's latest parameters cell has set, and those injected after it.
+def names_set(history: Sequence[str], model: type[Checked]) -> tuple[dict[str, str], set[str]]:
+    """What a kernel's latest parameters cell has set, as written, and the names injected after it.
 
     The kernel also remembers the values of lines that have since been spoilt or removed, so a name
     being defined proves nothing.
@@ -165,12 +160,13 @@ def names_set(history: Sequence[str], model: type[Checked]) -> tuple[set[str], s
     typed = {at: line_starts(cell) & fields for at, cell in enumerate(history) if at not in added}
     most = max(map(len, typed.values()), default=0)
     versions = [at for at, names in typed.items() if names and 2 * len(names) >= most]
-    latest, declared = 0, set()
+    latest, declared = 0, {}
     if versions:
         latest = versions[-1]
         earlier = {name for at in versions for name in typed[at]}
-        declared = set(read_cell(history[latest], model, earlier))
+        for name, node in read_cell(history[latest], model, earlier).items():
+            declared[name] = ast.get_source_segment(history[latest], node.value or node) or ""
     injected = {name for at in added if at > latest for name in line_starts(history[at])}
-    for name in sorted(injected - fields - declared):
+    for name in sorted(injected - fields - set(declared)):
         raise unknown_parameter(name, model.model_fields)
     return declared, injected

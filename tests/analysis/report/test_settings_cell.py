@@ -26,7 +26,6 @@ slips = pytest.mark.parametrize(
         (SIMULATIONS, "simulations: int = 2,500,000", "Write `simulations = 2500000`"),
         (SIMULATIONS, "simulations: int = 1,050", "Write `simulations: int = 1050`"),
         (SIMULATIONS, "simulations = 10 000", "is not valid Python"),
-        (SIMULATIONS, "simulations: int = 10.000", "write 10 or 10000"),
         (SIMULATIONS, f"{SIMULATIONS}\nhands = 2", "of your own, give it a name less like"),
         (SIMULATIONS, "sims = 1000", "Rename `sims` to `simulations`"),
         (SIMULATIONS, "simulatons = 1000", "Did you mean 'simulations'"),
