@@ -52,7 +52,7 @@ def unexecute(path):
         (change_output("211/216 = 97.69%", "211/216 = 97.68%", times=2), "^1 failed"),
         (change_output("<td>299/324</td>", "<td>298/324</td>"), "^1 failed"),
         (change_the_bars, "^1 failed"),
-        (unexecute, r"^\d+ errors"),
+        (unexecute, r"\d\d errors"),  # only the empty cells pass
     ],
     ids=["unchanged", "prose", "table", "figure", "unexecuted"],
 )

@@ -71,7 +71,7 @@ def test_an_edit_elsewhere_is_named_but_an_empty_cell_is_not(odds, bundled):
     document["cells"].append({"cell_type": "code", "metadata": {}, "source": []})
     bundled.write_text(json.dumps(document))
     assert odds("list", "zilch_turn")[2] == ""
-    edit(bundled, "params = check_parameters", "min_bank = 1000\nparams = check_parameters")
+    edit(bundled, "params = report", "min_bank = 1000\nparams = report")
     assert "has been edited outside its parameters cell" in odds("list", "zilch_turn")[2]
 
 
