@@ -233,7 +233,6 @@ TAKEN_IN = {
         "runner.commands.list",
         "runner.commands.run",
         "runner.commands.setup",
-        "runner.commands.sweep",
         "runner.flags",
     ],
     "odds.differences": ["runner.agreement", "runner.differences"],
@@ -249,7 +248,7 @@ TAKEN_IN = {
     "odds.published": ["runner.published"],
     "odds.refresh": ["runner.refresh"],
     "odds.saving": ["core.saving"],
-    "odds.sweep": ["runner.sweep"],
+    "odds.sweep": ["runner.commands.sweep", "runner.sweep"],
     "odds.sweep_table": ["runner.sweep_table"],
     "odds.verify": ["runner.commands.check", "runner.commands.diff"],
 }

@@ -15,12 +15,12 @@ from typing import Any, NoReturn
 from analysis.core.errors import InputError, RunError
 from analysis.core.values import column_key
 
-# Each is imported when it is given, so that `advise` need not wait for papermill.
+# Each is imported when it is given, so that `advise` waits for no papermill, nor `run` for pandas.
 _COMMANDS = {
     "list": "odds.commands:list_notebooks",
     "run": "odds.commands:run",
     "copy": "odds.commands:copy",
-    "sweep": "odds.commands:run_sweep",
+    "sweep": "odds.sweep:run_sweep",
     "advise": "odds.advise:advise",
     "check": "odds.verify:check",
     "diff": "odds.verify:diff",

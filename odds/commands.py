@@ -1,8 +1,7 @@
-"""What `odds list`, `run`, `copy` and `sweep` do."""
+"""What `odds list`, `run` and `copy` do, and how any command takes a notebook and its values."""
 
 import json
 import shlex
-import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterator
 from concurrent.futures import Executor
@@ -10,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, RunError, first_few, quoted
+from analysis.core.errors import InputError, RunError, quoted
 from analysis.core.values import column_key
 from analysis.report.settings_cell import unknown_parameter
 from odds import catalog, outputs
@@ -19,8 +18,6 @@ from odds.cli import settings, warn
 from odds.execute import NotebookFailed, local_workers
 from odds.jobs import Job
 from odds.saving import check_run_folder, write_file
-from odds.sweep import sweep
-from odds.sweep_table import read_rows
 
 
 @contextmanager
@@ -149,35 +146,3 @@ def copy(args: Namespace) -> int:
     write_file(target, notebook.unexecuted if notebook.notices else source.read_bytes())
     print(f"Edit {target}, then: odds run {shlex.quote(str(target))}")
     return 0
-
-
-def run_sweep(args: Namespace) -> int:
-    if args.workers is not None and (args.scheduler or not 1 <= args.workers <= 256):
-        raise InputError(
-            f"--workers {args.workers}: it must be from 1 to 256, and with no --scheduler."
-        )
-    notebook = load(args.name)
-    (shared,) = given_values(args, [notebook])
-    rows = read_rows(notebook, args.table, notebook.run_with | shared)
-    if (args.out / "results.csv").resolve() == args.table.resolve():
-        raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
-    own = notebook.own_defaults() | notebook.run_with
-    overruled = [name for name in own if all(row.values[name] != own[name] for row in rows)]
-    warn(surprises(notebook, overruled))
-
-    try:
-        outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt("finished rows are kept, and the same command resumes") from None
-    warn(f"{_rows(lines)}: {warning}" for warning, lines in outcome.warnings.items())
-    for error, lines in outcome.failures.items():
-        print(f"odds: {_rows(lines)}: {error}", file=sys.stderr)
-    failed = sum(map(len, outcome.failures.values()))
-    print(f"{outcome.ran} run, {outcome.reused} already done, {failed} failed")
-    print(args.out / "results.csv")
-    print(args.out / "results.html")
-    return 1 if failed else 0
-
-
-def _rows(lines: list[int]) -> str:
-    return f"row {lines[0]}" if len(lines) == 1 else f"rows {first_few(lines, 10)}"

@@ -1,10 +1,12 @@
-"""Running a notebook for every row of a table, and collecting the results.
+"""`odds sweep`: running a notebook for every row of a table, and collecting the results.
 
 A row's report lives in rows/KEY, where KEY is a digest of its inputs, and appears only when whole.
 So a sweep keeps no other record of what is done: whatever is missing gets run.
 """
 
 import json
+import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
@@ -14,16 +16,19 @@ from typing import Any
 
 from tqdm import tqdm
 
+from analysis.core.errors import InputError, first_few
 from analysis.report.picture import to_csv
 from odds.catalog import Notebook
+from odds.cli import warn
 from odds.cluster import Watch, cluster
+from odds.commands import given_values, load, surprises
 from odds.execute import NotebookFailed, local_workers, usable_cores
 from odds.jobs import Job, run_row
 from odds.outputs import save_failure, save_report
 from odds.pages.comparison import Compared, comparison
 from odds.parameters import as_typed
 from odds.saving import check_run_folder, check_writable, write_file
-from odds.sweep_table import SweepRow
+from odds.sweep_table import SweepRow, read_rows
 
 
 @dataclass(frozen=True)
@@ -170,3 +175,35 @@ def _cell(value: Any) -> Any:
     if isinstance(value, bool | list | tuple | set | dict):
         return as_typed(value) if value or value is False else None
     return value
+
+
+def run_sweep(args: Namespace) -> int:
+    if args.workers is not None and (args.scheduler or not 1 <= args.workers <= 256):
+        raise InputError(
+            f"--workers {args.workers}: it must be from 1 to 256, and with no --scheduler."
+        )
+    notebook = load(args.name)
+    (shared,) = given_values(args, [notebook])
+    rows = read_rows(notebook, args.table, notebook.run_with | shared)
+    if (args.out / "results.csv").resolve() == args.table.resolve():
+        raise InputError(f"The results would overwrite {args.table}. Choose another --out.")
+    own = notebook.own_defaults() | notebook.run_with
+    overruled = [name for name in own if all(row.values[name] != own[name] for row in rows)]
+    warn(surprises(notebook, overruled))
+
+    try:
+        outcome = sweep(notebook, rows, args.out, args.workers, args.scheduler)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("finished rows are kept, and the same command resumes") from None
+    warn(f"{_rows(lines)}: {warning}" for warning, lines in outcome.warnings.items())
+    for error, lines in outcome.failures.items():
+        print(f"odds: {_rows(lines)}: {error}", file=sys.stderr)
+    failed = sum(map(len, outcome.failures.values()))
+    print(f"{outcome.ran} run, {outcome.reused} already done, {failed} failed")
+    print(args.out / "results.csv")
+    print(args.out / "results.html")
+    return 1 if failed else 0
+
+
+def _rows(lines: list[int]) -> str:
+    return f"row {lines[0]}" if len(lines) == 1 else f"rows {first_few(lines, 10)}"
