@@ -12,7 +12,7 @@ from analysis.report.words import count, pct
 from studies.deck_goals.needs import Goal
 from studies.deck_turns.best import value_of
 from studies.deck_turns.question import Question
-from studies.deck_turns.variants import Compared, alike, swept
+from studies.deck_turns.variants import Compared, alike, copies_of, swept
 from studies.deck_turns.words import aim_words, curve_words, extra_copy_words, rules_words
 
 _SIMULATED = "Dashed: changes simulated with the rule of thumb"
@@ -64,7 +64,7 @@ def goal_by_lands(
 ) -> Drawing:
     """`margin` is the widest of the simulated changes."""
     name, places = swept(question)
-    now = sum(question.deck.cards[place].copies for place in places)
+    now = copies_of(question, places)
     curve = dict(sorted({**chances, now: p_goal}.items()))
     figure, axes = _curves(question, curve_words(marks.short(name), curve, margin), bool(margin))
     style = {"color": marks.GREEN, "linestyle": "--"} if margin else {}
@@ -89,7 +89,7 @@ def goal_by_copies(question: Question, curves: Mapping[str, Mapping[int, Compare
         line = [row.p_goal for row in curve.values()]
         dashes = "--" if any(row.games for row in curve.values()) else "-"
         marks.exact_line(axes, list(curve), line, color=colour, linestyle=dashes)
-        now = sum(question.deck.cards[place].copies for place in alike(question)[name])
+        now = copies_of(question, alike(question)[name])
         marks.this_run(axes, now, curve[now].p_goal, "")
         ends[marks.short(name, 16)] = line[-1], colour
     marks.label_lines(axes, ends)

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from studies.deck_turns import piles
 from studies.deck_turns.opening import Opening
 from studies.deck_turns.positions import Merged
 from studies.deck_turns.question import Question
-from studies.deck_turns.wants import Copies, Tally
+from studies.deck_turns.wants import Copies, Tally, copies_in
 
 SHAPE = (9, 9, 3, 4, 3)  # `describe` counts no further
 
@@ -70,11 +69,6 @@ def grouped(question: Question, merged: Merged, hands: Copies, verdicts: Any) ->
         chance, kept = float(likelihood @ p_goal / share), float(likelihood @ keeps / share)
         groups.append(HandGroup(int(cell[0]), int(cell[1]), float(share), chance, kept))
     return groups
-
-
-def copies_in(merged: Merged, hands: list[piles.Pile]) -> Copies:
-    counts = list(map(piles.copies, hands))
-    return np.array([[one.get(kind, 0) for one in counts] for kind in range(len(merged.kinds))])
 
 
 def kept_in_a_swap(opening: Opening) -> list[int]:

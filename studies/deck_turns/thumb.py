@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.core.estimate import Integers
-from studies.deck_turns import piles
 from studies.deck_turns.hands import describe
 from studies.deck_turns.positions import merge
 from studies.deck_turns.question import Question
-from studies.deck_turns.wants import Floats, Tally, Wants
+from studies.deck_turns.wants import Floats, Tally, Wants, copies_in
 
 Flags = NDArray[np.bool_]
 
@@ -88,9 +87,7 @@ class Games:
         """Whether each game meets the goal. With `bottomed`, every first hand is kept."""
         question = self.question
         if not question.dealt:
-            self.kept += np.bincount(piles.cards(self.merged.held), minlength=len(self.kinds))[
-                :, None
-            ].astype(np.int16)
+            self.kept += copies_in(self.merged, [self.merged.held])
             self.in_play = np.minimum(self.kept[self.is_land].sum(axis=0), question.from_turn - 1)
         elif question.mulligan == "swap":
             self._swap()

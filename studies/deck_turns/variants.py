@@ -199,14 +199,14 @@ def is_added(question: Question) -> bool:
 def land_counts(question: Question) -> dict[int, Question]:
     """The deck with more and fewer lands: by their number, nearest first."""
     _, places = swept(question)
-    step = 1 + _copies(question, places) // 12
+    step = 1 + copies_of(question, places) // 12
     return _counts(question, places, sorted(range(-3 * step, 3 * step + 1, step), key=abs))
 
 
 def card_counts(question: Question) -> dict[str, dict[int, Question]]:
     """For the commonest cards with an effect, the deck with more and fewer of each."""
     acting = [pair for pair in alike(question).items() if question.effects[pair[1][0]].acts]
-    acting.sort(key=lambda pair: -_copies(question, pair[1]))
+    acting.sort(key=lambda pair: -copies_of(question, pair[1]))
     curves = {}
     for name, places in acting[:CURVES]:
         cut = min(4, sum(question.library[place] for place in places))
@@ -214,13 +214,13 @@ def card_counts(question: Question) -> dict[str, dict[int, Question]]:
     return curves
 
 
-def _copies(question: Question, places: Iterable[int]) -> int:
+def copies_of(question: Question, places: Iterable[int]) -> int:
     return sum(question.deck.cards[place].copies for place in places)
 
 
 def _counts(question: Question, places: Iterable[int], changes: list[int]) -> dict[int, Question]:
     commonest_first = sorted(places, key=lambda place: -question.deck.cards[place].copies)
-    now, library = _copies(question, commonest_first), question.library
+    now, library = copies_of(question, commonest_first), question.library
     fewest = -sum(library[place] for place in commonest_first)
     most = max(changes) if is_added(question) else sum(library[at] for at in _spares(question))
     return {

@@ -18,6 +18,11 @@ Copies = NDArray[Any]
 Floats = NDArray[np.float32]
 
 
+def copies_in(merged: Merged, hands: list[piles.Pile]) -> Copies:
+    counts = list(map(piles.copies, hands))
+    return np.array([[one.get(kind, 0) for one in counts] for kind in range(len(merged.kinds))])
+
+
 class Tally:
     """A goal as arrays, with a row for each different need. `also` joins every alternative."""
 
@@ -76,7 +81,7 @@ class Wants:
         ]
         also = [(worths, Need(least)) for worths, least in budget if least > 0]
         self.aims = Tally(question.goal, merged, *also)
-        library = np.bincount([*piles.cards(merged.library)] or [0], minlength=len(self.kinds))
+        library = copies_in(merged, [merged.library or piles.one(piles.BLANK)]).ravel()
         self.shares = library / library.sum()
         self._log_chances = cache(self._work_out_log_chances)
 
