@@ -12,11 +12,12 @@ _COMMANDER_SIZES = range(98, 101)  # with two commanders left out, one or none
 
 def notes_on(question: Question, settings: Settings) -> list[str]:
     """Plain sentences, which may hold the names of users' cards."""
+    most_budget = _most_budget(question)
     return [
         *unused_sums(settings.values, settings.goal, settings.keep),
-        *_on_cards(question, settings),
+        *_on_cards(question, settings, most_budget),
         *_on_idle_effects(question, settings),
-        *_on_the_budget(question),
+        *_on_the_budget(question, most_budget),
         *_on_the_start(question, settings),
     ]
 
@@ -25,7 +26,7 @@ def _names(question: Question, places: Iterable[int]) -> str:
     return first_few([question.deck.cards[place].name for place in sorted(places)], 3, "; ")
 
 
-def _on_cards(question: Question, settings: Settings) -> Iterator[str]:
+def _on_cards(question: Question, settings: Settings, most_budget: int) -> Iterator[str]:
     budget, effects = question.budget, question.effects
     acting = [place for place, effect in enumerate(effects) if effect.acts]
     if settings.game == "magic" and question.deck.size in _COMMANDER_SIZES:
@@ -42,7 +43,7 @@ def _on_cards(question: Question, settings: Settings) -> Iterator[str]:
             f"No card is tagged {budget}, so there is nothing to pay with. Add tags, as in "
             f"{{{budget}: [Some card, Another]}}, or set another game or budget."
         )
-    elif dear := [place for place in acting if effects[place].cost > _most_budget(question)]:
+    elif dear := [place for place in acting if effects[place].cost > most_budget]:
         yield f"Too dear to play by turn {question.turn}: {_names(question, dear)}."
     priced = {
         place
@@ -87,7 +88,7 @@ def _on_idle_effects(question: Question, settings: Settings) -> Iterator[str]:
         yield f"With no later turn, adds does nothing for {_names(question, adding)}."
 
 
-def _on_the_budget(question: Question) -> Iterator[str]:
+def _on_the_budget(question: Question, most_budget: int) -> Iterator[str]:
     goal, turn = question.goal, question.turn
     for name, members in enumerate(goal.members):
         least = max(needs[name].least for needs in goal.alternatives)
@@ -97,10 +98,10 @@ def _on_the_budget(question: Question) -> Iterator[str]:
                 f"can be in play on turn {turn}. To ask for mana, set to_spend, and give adds to "
                 "the cards that make more."
             )
-    if question.to_spend > (most := _most_budget(question)):
+    if question.to_spend > most_budget:
         yield (
-            f"No more than {most} can be left to spend on turn {turn}. Cards raise that with "
-            "gives, for one turn, or with adds, for every later turn."
+            f"No more than {most_budget} can be left to spend on turn {turn}. Cards raise that "
+            "with gives, for one turn, or with adds, for every later turn."
         )
 
 

@@ -26,6 +26,7 @@ class _Referee:
         self._cup, self._pools, self._sets = Cup(rules), list(pool_numbers(rules)), open_sets(rules)
         self.dice = np.array([rules.pools[dice] for dice, _ in self._pools])  # as in `Rules.pools`
         self._open = np.array([self._sets.index(opened) for _, opened in self._pools])
+        self.unopened = np.flatnonzero(self._open == 0)  # the pool for each of `Rules.pools`
         self._offers = array("q")  # the points, dice left and pool of every offer met so far
         self._look_up = cache(self._enter)
 
@@ -86,7 +87,7 @@ def play_from(
     """
     referee = _referee(rules.throwing, every_keep)
     banked, left, game = np.zeros_like(scores), np.zeros_like(scores), np.arange(len(scores))
-    pool = np.array([pool_numbers(rules)[names, ()] for names in rules.pools])[dice]
+    pool = referee.unopened[dice]
     while len(game):
         position = referee.position(referee.roll(pool, rng), total, game)
         if not len(position.game):
