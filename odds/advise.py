@@ -45,13 +45,13 @@ class Question:
 
 
 def read_question(args: Namespace, overrides: Mapping[str, Any]) -> Question:
-    settings = {column_key(name): value for name, value in overrides.items()}
+    changes = {column_key(name): value for name, value in overrides.items()}
     their_dice = list(args.their_dice)
-    if "their_dice_set" in settings:  # as the notebooks call it
-        their_dice.append(settings.pop("their_dice_set"))
-    if "rules" in settings:
-        raise InputError(f"Choose the rules with --rules {settings['rules']}.")
-    rules = load_rules(args.rules, **settings)
+    if "their_dice_set" in changes:  # as the notebooks call it
+        their_dice.append(changes.pop("their_dice_set"))
+    if "rules" in changes:
+        raise InputError(f"Choose the rules with --rules {changes['rules']}.")
+    rules = load_rules(args.rules, **changes)
     roll = as_roll(rules, " ".join(part.strip(",") for part in args.roll))
     held, opened = _so_far(rules, args, roll)
 

@@ -96,9 +96,7 @@ _PILE_LAST = re.compile(
 )
 _TAG = re.compile(r" #!?(?=\d*[-+]?[^\W\d])")  # but "Agent #7" is a name
 _CATEGORIES = re.compile(r" \[([^\[\]]*)\]$")
-_FINISH = re.compile(
-    r"( \*([A-Z]{1,2}\*)?| #| \([FE]\)| \^[^^]*\^){1,6}$"
-)  # foil, or a colour label
+_FINISH = re.compile(r"( \*([A-Z]{1,2}\*)?| #| \([FE]\)| \^[^^]*\^){1,6}$")  # foil, or a label
 _COUNT_FIRST = re.compile(
     r"(?:(\d{1,9})(?:(?:[xX×枚]| [x×]| ?[-:])? |[x×](?=[A-Z])|(?=《))"
     r"|[x×](\d{1,9}) |[(\[](\d{1,3})x?[)\]] )(.+)"

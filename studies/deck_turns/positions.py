@@ -137,9 +137,7 @@ class Stage(NamedTuple):
     """Everything about a position but the library."""
 
     lacking: Lacking
-    hand: tuple[
-        int, ...
-    ] = ()  # for each kind, the cards that wait to be played; () once it is over
+    hand: tuple[int, ...] = ()  # of each kind, the cards waiting to be played; () once it is over
     turns: int = 0  # after this one
     budget: int = 0  # left this turn
     income: int = 0  # the next turn's budget, before its land

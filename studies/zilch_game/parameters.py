@@ -22,7 +22,7 @@ from analysis.zilch.dice import (
     find_die,
     read_dice_set,
 )
-from analysis.zilch.parameters import HouseParameters, OptionalFlag, RollParameters
+from analysis.zilch.parameters import HouseParameters, OptionalFlag, RollParameters, Target
 from analysis.zilch.rules import Rules, load_rules
 from studies.zilch_game.bag.sets import (
     MAX_SECONDS,
@@ -186,7 +186,7 @@ class BagParameters(Simulated):
     rules: Text
     bag: Annotated[dict[str, int], BeforeValidator(read_bag)]
     their_dice_set: Annotated[tuple[str, ...], BeforeValidator(read_dice_set)]
-    target: Annotated[int | None, optional_whole(1, MAX_POINTS)]
+    target: Target
     leaders: Annotated[int, whole(1, MAX_LEADERS)]
     simulations: Annotated[int, whole(1, MAX_DUELS)]
 
