@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from analysis.core.estimate import Integers, Seed, batches
+from analysis.core.chance import Integers, Seed, batches
 from analysis.core.values import Checked, Simulated, refuse, whole
 
 MAX_DECK = 1_000

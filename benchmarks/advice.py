@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis import zilch
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.core.policies import batched
 from benchmarks.advice_rollouts import Move, Turns, rollouts
 from studies import zilch_game, zilch_turn

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.core.policies import batched
 from studies.zilch_game.many.follow import Outlook, follow
 from studies.zilch_game.many.pairs import against_all, estimate

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from analysis import zilch
-from analysis.core.estimate import Floats
+from analysis.core.chance import Floats
 from benchmarks import scalar_match
 from benchmarks.measure import Process, faster, heavier, longer, process, timed
 from studies import zilch_game

@@ -7,8 +7,8 @@ from math import prod
 import numpy as np
 
 from analysis import zilch
-from analysis.core.estimate import Floats, Integers
-from analysis.zilch.scoring import scorer
+from analysis.core.chance import Floats, Integers
+from studies.shared.keeps import scorer
 
 
 def _throws(rules: zilch.Rules, held: tuple[int, ...]) -> tuple[Floats, Integers, Integers]:

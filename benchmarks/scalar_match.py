@@ -6,7 +6,7 @@ They have the same menus and like tolerances. They know only the ending "first" 
 import numba
 import numpy as np
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.zilch import Rules
 from studies.zilch_turn.pool_table import pools
 

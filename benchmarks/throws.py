@@ -10,7 +10,7 @@ from typing import Any
 import icepool
 
 from analysis import zilch
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 from benchmarks.measure import faster, heavier, process, timed
 
 THROWS = 1_000_000

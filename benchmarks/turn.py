@@ -9,6 +9,7 @@ import icepool
 from analysis import zilch
 from benchmarks.measure import ODDS, faster, longer, process, timed
 from studies import zilch_turn
+from studies.shared.keeps import keeps
 
 
 def solve(dice: int, **changes: bool) -> tuple[float, list[int | None]]:
@@ -22,7 +23,7 @@ def by_icepool(top: int) -> float:
     rules = zilch.load_rules("article")
 
     def menu(thrown: Any) -> Any:
-        return tuple(sorted({(keep.points, keep.left) for keep in zilch.keeps(rules, thrown)}))
+        return tuple(sorted({(keep.points, keep.left) for keep in keeps(rules, thrown)}))
 
     dice = {n: icepool.d6.pool(n).expand().map(menu, star=False) for n in range(1, 7)}
     worth: dict[tuple[int, int], float] = {}

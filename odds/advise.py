@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Throw
 from analysis.core.errors import InputError
 from analysis.core.values import column_key, read_setting, read_whole, refuse
 from analysis.report.words import listing, number, pct
-from analysis.zilch.combinations import MAX_POINTS
-from analysis.zilch.rolls import Roll, as_roll
-from analysis.zilch.rules import Rules, load_rules
-from analysis.zilch.scoring import counts_as, legal_keeps
+from analysis.zilch.rolls import Roll, as_roll, counts_as
+from analysis.zilch.rules import MAX_POINTS, Rules, load_rules
 from odds.cli import settings
 from studies import zilch_game, zilch_turn
+from studies.shared.keeps import legal_keeps
 from studies.shared.words import decimals, dice, faces
 from studies.zilch_game.advice import Player, advise_table, advise_three, table_chances
 from studies.zilch_game.race.table import MAX_PLAYERS

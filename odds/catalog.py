@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from analysis.core.errors import InputError, quoted, suggest
-from analysis.core.files import BUNDLED, read_document
-from analysis.core.values import Checked, column_key, read_yaml
+from analysis.core.files import BUNDLED, read_document, read_yaml
+from analysis.core.values import Checked, column_key
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.settings_cell import read_cell, refuse_unread, unknown_parameter
 from odds import published

@@ -12,8 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-from analysis.core.errors import InputError, RunError
+from analysis.core.errors import InputError
 from analysis.core.values import column_key
+from odds import RunError
 
 # Each is imported when it is given, so that `advise` waits for no papermill, nor `run` for pandas.
 _COMMANDS = {

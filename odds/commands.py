@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, RunError, quoted
+from analysis.core.errors import InputError, quoted
 from analysis.core.values import column_key
 from analysis.report.settings_cell import unknown_parameter
-from odds import catalog, outputs
+from odds import RunError, catalog, outputs
 from odds.catalog import Notebook
 from odds.cli import settings, warn
 from odds.execute import NotebookFailed, local_workers

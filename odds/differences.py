@@ -9,13 +9,14 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from analysis.core.errors import InputError, first_few
-from analysis.core.estimate import MOST_SURPRISE, surprise
+from analysis.core.chance import MOST_SURPRISE, surprise
+from analysis.core.errors import InputError
 from analysis.core.files import read_document
 from analysis.report.notebook import is_chance, reading
 from analysis.report.words import count, listing
 from odds import published
 from odds.outputs import SavedRun
+from studies.shared.refusals import first_few
 
 _MOST_LINES = 20  # shown for one input file or one result
 

@@ -21,10 +21,11 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 
-from analysis.core.errors import InputError, RunError
+from analysis.core.errors import InputError
 from analysis.report.checks import Disagreement
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.settings_cell import INJECTED, READ_AHEAD
+from odds import RunError
 from odds.catalog import Notebook
 from odds.published import tags
 

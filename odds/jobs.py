@@ -10,8 +10,7 @@ from typing import Any
 
 import nbformat
 
-from analysis.core.errors import RunError
-from odds import outputs
+from odds import RunError, outputs
 from odds.catalog import Notebook
 from odds.execute import execute
 from odds.provenance import Input, code_digest, digest, read_inputs, versions

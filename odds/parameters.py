@@ -1,11 +1,12 @@
-"""One line of a parameters cell, and turning a command's text into the shape that it asks for."""
+"""One line of a parameters cell, and how a command spells lists, maps and untyped values."""
 
 import ast
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -14,8 +15,7 @@ from analysis.core import values
 from analysis.core.errors import InputError
 from analysis.report.settings_cell import Assignment, kind_of
 
-_MANY = {"list": list, "sequence": list, "tuple": tuple, "set": set}
-_WORDS = {"true": True, "false": False, "none": None, "null": None}
+_WORDS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,8 @@ class Parameter:
         """The checked value of a parameter that no class checks."""
         if isinstance(self.default, _Code) and value == self.default:
             return self.default
-        kinds = re.findall(r"\w+\b(?!\.)", self.kind.lower())
-        kinds = [kind for kind in kinds if kind not in ("none", "optional")]
-        if len(kinds) == 1 and kinds[0] in _MANY and _holds_text(self.default):
-            kinds.append("str")
-        if value is not self.default and repr(value) not in self.kind:  # as in Literal["none"]
-            value = values.read_setting(name, value, _shaped, kinds)
-        return values.read_added(name, value, self.kind)
+        spellings = _SPELLINGS | ({Any: values.read_text} if _holds_text(self.default) else {})
+        return values.read_added(name, value, self.kind, {} if value is self.default else spellings)
 
 
 def read_line(
@@ -74,23 +69,6 @@ def _holds_text(default: Any) -> bool:
     return isinstance(default, list | tuple | set) and set(map(type, default)) == {str}
 
 
-def _shaped(value: Any, kinds: list[str]) -> Any:
-    """`kinds` are the words of an annotation, outermost first. A typed item is left as it is."""
-    match kinds:
-        case ["str"]:
-            return value
-        case [many, *item] if many in _MANY and value is not None:
-            return _MANY[many](_shaped(one, item) for one in _items(value))
-        case _ if values.is_blank(value):
-            return None
-        case ["dict" | "mapping", *parts]:
-            pairs = values.read_map(_literal(value), "{a: 1, b: 2}").items()
-            return {_shaped(key, parts[:1]): _shaped(item, parts[1:]) for key, item in pairs}
-        case ["bool" | "int" | "float" | "number"]:
-            return value
-    return _guess(value)
-
-
 def _literal(value: Any) -> Any:
     """A list or map, if it is written as Python would have it."""
     if isinstance(value, str) and value.strip().startswith(("[", "(", "{")):
@@ -99,21 +77,27 @@ def _literal(value: Any) -> Any:
     return value
 
 
-def _items(value: Any) -> list[Any]:
+def _items(value: Any) -> Any:
     value = _literal(value)
     if isinstance(value, str) and re.search(r"[^\W\d]", value) and not values.is_blank(value):
         inside = value.strip().removeprefix("[").removesuffix("]")
         return values.read_structure(f"[{inside}]", "[a, b]")  # a name may hold a space
     if isinstance(value, dict):
         raise ValueError("a list")
-    return list(value) if isinstance(value, set) else values.read_list(value)
+    return value if value is None or isinstance(value, set) else values.read_list(value)
+
+
+def _pairs(value: Any) -> dict[str, Any] | None:
+    return None if values.is_blank(value) else values.read_map(_literal(value), "{a: 1, b: 2}")
 
 
 def _guess(value: Any) -> Any:
     """What a value with no declared type spells. Text stays text."""
     value = _literal(value)
-    if isinstance(value, list | tuple | dict):
-        return _shaped(value, [type(value).__name__])
+    if isinstance(value, dict):
+        return {_guess(key): _guess(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_guess, value))
     if not isinstance(value, str):
         return value
     word = value.strip().lower()
@@ -124,5 +108,13 @@ def _guess(value: Any) -> Any:
     if re.fullmatch(r"[+-]?(nan|inf|infinity|[\d.]+ *%)", word):
         return values.read_number(word)  # which refuses all but a percentage
     if re.fullmatch(r"\[.*\]|[\d\s.-]+(,[\d\s.-]+)+", word):
-        return _shaped(value, ["list"])
-    return _WORDS.get(word, value)
+        return _guess(_items(value))
+    return None if values.is_blank(value) else _WORDS.get(word, value)
+
+
+_SPELLINGS: dict[Any, values.Reader] = {
+    **dict.fromkeys([list, tuple, set, Sequence], _items),
+    **dict.fromkeys([dict, Mapping], _pairs),
+    NoneType: lambda value: None if values.is_blank(value) else value,
+    Any: _guess,
+}

@@ -8,9 +8,9 @@ import sys
 
 from tqdm import tqdm
 
-from analysis.core.errors import InputError, RunError
+from analysis.core.errors import InputError
 from analysis.core.files import BUNDLED
-from odds import catalog, outputs, published
+from odds import RunError, catalog, outputs, published
 from odds.execute import execute, local_workers, notebook_file, usable_cores
 from odds.saving import write_file, write_folder
 

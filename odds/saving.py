@@ -13,7 +13,8 @@ from pathlib import Path
 
 from filelock import SoftFileLock, Timeout
 
-from analysis.core.errors import InputError, RunError
+from analysis.core.errors import InputError
+from odds import RunError
 from odds.provenance import INPUTS
 
 _PATIENCE = 60  # seconds to wait for another save, which takes a fraction of one

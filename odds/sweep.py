@@ -16,7 +16,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from analysis.core.errors import InputError, first_few
+from analysis.core.errors import InputError
 from analysis.report.picture import to_csv
 from odds.catalog import Notebook
 from odds.cli import warn
@@ -29,6 +29,7 @@ from odds.pages.comparison import Compared, comparison
 from odds.parameters import as_typed
 from odds.saving import check_run_folder, check_writable, write_file
 from odds.sweep_table import SweepRow, read_rows
+from studies.shared.refusals import first_few
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, closest, first_few, quoted
+from analysis.core.errors import InputError, closest, quoted
 from analysis.core.files import BUNDLED
 from analysis.core.values import column_key
 from analysis.report.settings_cell import unknown_parameter
 from odds.catalog import Notebook
+from studies.shared.refusals import first_few
 from studies.shared.spreadsheets import Table, is_total, read_table
 
 MAX_SWEEP_ROWS = 2_000

@@ -4,11 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from analysis.core.errors import InputError, RunError
+from analysis.core.errors import InputError
 from analysis.core.files import bundled, read_bytes
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.words import count, listing
-from odds import catalog, differences, published
+from odds import RunError, catalog, differences, published
 from odds.catalog import Notebook
 from odds.commands import blaming
 from odds.differences import Differences

@@ -27,8 +27,8 @@ def test_an_article_runs_on_analysis_alone(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_notebook_imports_only_faces_words_and_figures(name):
+def test_a_notebook_imports_only_faces_words_figures_and_keeps(name):
     for node in ast.walk(ast.parse(code_of(name))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith(OURS):
             is_face = hasattr(importlib.import_module(node.module), "__path__")
-            assert is_face or node.module.endswith((".words", ".figures")), node.module
+            assert is_face or node.module.endswith((".words", ".figures", ".keeps")), node.module

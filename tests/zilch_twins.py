@@ -8,8 +8,10 @@ from math import inf, prod
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from analysis import zilch as package
 from analysis.core.errors import InputError
 from analysis.zilch import Rules
+from studies.shared.keeps import keeps as offered
 from studies.zilch_turn.horizon import horizon
 
 
@@ -260,3 +262,10 @@ def small_adding(draw):
         target=draw(st.integers(4, 14)),
         add_to_triples=True,
     )
+
+
+def best_score(rules, roll):
+    """The most for a roll as a person types it, by the article's scorer and by the studies'."""
+    best = package.points(rules, package.as_throw(rules, roll))
+    assert best == max((keep.points for keep in offered(rules, roll)), default=0)
+    return best

@@ -6,8 +6,7 @@ from typing import Any
 
 from analysis import ship_captain_crew as crew
 from analysis import zilch
-from analysis.audit.verdict import Printed
-from analysis.core.distribution import mean
+from analysis.core.chance import mean
 from analysis.core.errors import InputError, quoted
 from analysis.draw_two import Deal, p_none
 
@@ -29,7 +28,7 @@ def cut_short(quantity: str, places: int, **at: Any) -> Fraction:
 
 
 def rest_of(printed: list[str]) -> Fraction:
-    return 1 - sum((Printed.read(text).value for text in printed), Fraction(0))
+    return Fraction(100 - sum(Fraction(text.removesuffix("%")) for text in printed), 100)
 
 
 # Zilch and simulations

@@ -1,8 +1,7 @@
 """What every game needs: exact distributions, estimates and checked input."""
 
-from analysis.core.distribution import mean, normalised, tally, throws, total_variation
+from analysis.core.chance import Estimate, Sample, batches, mean, normalised, tally, throws
 from analysis.core.errors import InputError
-from analysis.core.estimate import Estimate, Sample, batches
 from analysis.core.values import Checked
 
 __all__ = [
@@ -15,5 +14,4 @@ __all__ = [
     "normalised",
     "tally",
     "throws",
-    "total_variation",
 ]

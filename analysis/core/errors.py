@@ -2,7 +2,7 @@
 
 import difflib
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
@@ -20,27 +20,9 @@ class InputError(ValueError):
         return [f"InputError: {self}"]
 
 
-class RunError(RuntimeError):
-    """A run that failed for some reason other than bad input."""
-
-
-def unsettled(what: str, residual: float) -> InputError:
-    """The refusal of rules for which a solver's passes do not converge."""
-    return InputError(
-        f"{what} did not settle under these rules (the last change was {residual:.1e}), so there "
-        "is no answer to give. Try a slightly different target, penalty or min_bank."
-    )
-
-
 def quoted(value: object) -> str:
     """A user's value for an error message: on one line, and cut short if long."""
     return _SHORT.repr(value)
-
-
-def first_few(items: Sequence[object], most: int, between: str = ", ") -> str:
-    """Up to `most` of the items, then how many more there are."""
-    more = [f"and {len(items) - most:,} more"] if len(items) > most else []
-    return between.join([*map(str, items[:most]), *more])
 
 
 def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -3,15 +3,16 @@
 import os
 import re
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import yaml
 from bs4 import UnicodeDammit
 
 from analysis.core.errors import InputError, quoted, suggest
 
 MAX_BYTES = 5_000_000
-MAX_ROWS, MAX_COLUMNS = 20_000, 500  # of a table
 MAX_SETTINGS = 100_000  # characters of TOML or YAML
 MAX_DEPTH = 20  # of lists and maps within each other
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -98,12 +99,42 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = re.search(r"line (\d+)", str(error))
         shown = f": {quoted(text.split(chr(10))[int(line[1]) - 1].strip())}" if line else ""
         raise InputError(f"{path.name} is not valid TOML. {error}{shown}.") from None
-    if not is_modest(settings):
+    if not _is_modest(settings):
         raise too_deep
     return settings
 
 
-def is_modest(settings: object) -> bool:
+class _TextLoader(yaml.BaseLoader):
+    """YAML in which every scalar stays text (010 is not 8, No is not false), keys once each."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        keys = [key.value for key, _ in node.value]
+        if len(mapping) < len(keys):
+            repeated = Counter(keys).most_common(1)[0][0]
+            raise yaml.MarkedYAMLError(
+                problem=f"{quoted(repeated)} is given twice", problem_mark=node.start_mark
+            )
+        return mapping
+
+
+def read_yaml(source: str) -> Any:
+    """Lists, maps and text from YAML; ValueError says what is wrong and where."""
+    if len(source) > MAX_SETTINGS:
+        raise ValueError(f"it is longer than the limit of {MAX_SETTINGS:,} characters")
+    try:
+        settings = yaml.load(source, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
+        raise ValueError(f"{error.problem}{line}") from None
+    except (yaml.YAMLError, RecursionError):
+        raise ValueError("it holds characters or nesting that YAML does not allow") from None
+    if not _is_modest(settings):
+        raise ValueError("it nests too deep, or its aliases repeat too much")
+    return settings
+
+
+def _is_modest(settings: object) -> bool:
     """Whether settings keep to the limits of depth and size, however often a part is repeated."""
     waiting, size = [(settings, 0)], 0
     while waiting:

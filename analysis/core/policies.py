@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from analysis.core.chance import Integers
 from analysis.core.errors import InputError
-from analysis.core.estimate import Integers
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Asked = TypeVar("Asked")

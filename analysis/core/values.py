@@ -9,21 +9,21 @@ import numbers
 import os
 import re
 import typing
-from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import Decimal
+from types import UnionType
 from typing import Annotated, Any, ClassVar, NoReturn, Self
 
-import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 from analysis.core.errors import InputError, OtherNames, quoted, suggest
-from analysis.core.files import MAX_SETTINGS, is_modest
+from analysis.core.files import read_yaml
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ \u00a0\u202f])\d{3}(\1\d{3})*(\.\d*)?")
 _GROUPED_VALUE = re.compile(r"(?<=: )[1-9]\d{0,2}(,\d{3})+(?= *(?:[,}]|$))")  # {111: 1,000}
 _NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?")
 _FLAG = TypeAdapter(bool)
+_UNTYPED_PARTS: dict[Any, Any] = {list: (Any,), set: (Any,), tuple: (Any, ...), dict: (Any, Any)}
 
 Reader = Callable[[Any], Any]
 
@@ -102,36 +102,6 @@ def read_wholes(value: object, low: int, high: int) -> tuple[int, ...]:
         ) from None
 
 
-class _TextLoader(yaml.BaseLoader):
-    """YAML in which every scalar stays text (010 is not 8, No is not false), keys once each."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        keys = [key.value for key, _ in node.value]
-        if len(mapping) < len(keys):
-            repeated = Counter(keys).most_common(1)[0][0]
-            raise yaml.MarkedYAMLError(
-                problem=f"{quoted(repeated)} is given twice", problem_mark=node.start_mark
-            )
-        return mapping
-
-
-def read_yaml(source: str) -> Any:
-    """Lists, maps and text from YAML; ValueError says what is wrong and where."""
-    if len(source) > MAX_SETTINGS:
-        raise ValueError(f"it is longer than the limit of {MAX_SETTINGS:,} characters")
-    try:
-        settings = yaml.load(source, _TextLoader)
-    except yaml.MarkedYAMLError as error:
-        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
-        raise ValueError(f"{error.problem}{line}") from None
-    except (yaml.YAMLError, RecursionError):
-        raise ValueError("it holds characters or nesting that YAML does not allow") from None
-    if not is_modest(settings):
-        raise ValueError("it nests too deep, or its aliases repeat too much")
-    return settings
-
-
 def read_structure(value: object, example: str) -> Any:
     """A map or list as given, or as typed in YAML's one-line style, outer braces optional."""
     if is_blank(value):
@@ -203,19 +173,30 @@ def _allowed(failure: ValidationError) -> str:
     return re.sub("^(Value error,|Input should be) ", "", failure.errors()[0]["msg"])
 
 
-_Whole = Annotated[int, BeforeValidator(read_whole)]
-_Number = Annotated[float, BeforeValidator(read_number)]
-_KINDS = {"int": _Whole, "float": _Number, "bool": Flag, "typing": typing, **vars(typing)}
+def _with_readers(kind: Any, readers: Mapping[Any, Reader]) -> Any:
+    """A type for pydantic, with a reader in front of it and of each of its parts."""
+    origin, parts = typing.get_origin(kind) or kind, typing.get_args(kind)
+    if origin is typing.Literal:
+        options = {str(option): option for option in parts}
+        return Annotated[kind, BeforeValidator(lambda value: options.get(str(value), value))]
+    if origin in (typing.Union, UnionType):  # text goes last, since it would take anything
+        origin, parts = typing.Union, tuple(sorted(parts, key=lambda part: part is str))
+    if parts := parts or _UNTYPED_PARTS.get(origin, ()):
+        kind = origin[tuple(_with_readers(part, readers) for part in parts)]
+    return Annotated[kind, BeforeValidator(readers[origin])] if origin in readers else kind
 
 
-def read_added(name: str, value: Any, kind: str) -> Any:
-    """A parameter that no class checks. `kind` is an annotation from a notebook about to be run."""
-    if kind == "number":
-        kind = "float" if str(value).endswith("%") or float(as_number(value) or 0) % 1 else "int"
-    try:
-        reader = TypeAdapter(eval(kind, _KINDS) | None, config={"coerce_numbers_to_str": True})
+def read_added(name: str, value: Any, annotation: str, spellings: Mapping[Any, Reader]) -> Any:
+    """A parameter that no class checks. `spellings` are readers for more types than numbers."""
+    readers = {int: read_whole, float: read_number, bool: read_flag, **spellings}
+    if annotation == "number":
+        is_fraction = str(value).endswith("%") or float(as_number(value) or 0) % 1
+        annotation = "float" if is_fraction else "int"
+    try:  # the annotation is from a notebook that is about to be run
+        kind = eval(annotation, {"typing": typing, **vars(typing)}) | None
+        reader = TypeAdapter(_with_readers(kind, readers), config={"coerce_numbers_to_str": True})
     except (NameError, TypeError, RuntimeError):  # a type of the notebook's own
-        return value
+        reader = TypeAdapter(_with_readers(Any, readers))
     try:
         return reader.validate_python(value)
     except ValidationError as failure:

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import Any
 
-from analysis.core.distribution import mean
-from analysis.core.estimate import Estimate, Sample
+from analysis.core.chance import Estimate, Sample, mean
 
 
 class Disagreement(AssertionError):

@@ -10,7 +10,7 @@ from typing import Any
 
 from IPython.display import display
 
-from analysis.core.estimate import Z_95, Estimate, Sample
+from analysis.core.chance import Z_95, Estimate, Sample
 from analysis.report.settings_cell import kernel
 from analysis.report.words import count, plain
 

@@ -7,9 +7,11 @@ import base64
 import csv
 import hashlib
 import io
+import logging
 import math
 import re
 import textwrap
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,22 +22,27 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from IPython.core.getipython import get_ipython
-from matplotlib import pyplot
+from matplotlib import font_manager, pyplot
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, PercentFormatter
 
 from analysis.core.values import as_number
-from analysis.report import fonts
 from analysis.report.notebook import METADATA_KEY
 
 PIXELS_AN_INCH = 108  # as shown on a wide screen
+MISSING_LETTER = "Glyph .* missing|Matplotlib currently does not"
+_WHAT_TO_INSTALL = (
+    "Some letters are drawn as boxes. Install their Noto font (fonts.google.com/noto; on Debian "
+    "and Ubuntu, fonts-noto-cjk or fonts-noto-core), and run again."
+)
 
 
 @cache
@@ -100,17 +107,47 @@ def picture_of(figure: Figure) -> Picture:
     shows, data = vars(figure).get(METADATA_KEY, ("", None))
     name = re.sub(r"[^\w-]+", "_", str(figure.get_label()))[:80] or "figure"
     digest = digest_of(figure)
-    with fonts.quiet_about_missing_letters():
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", MISSING_LETTER)  # one sentence says it for all
         png = _png(figure, digest)
         texts = figure.findobj(Text)  # which drawing has filled in
         letters = "".join(text.get_text() for text in texts)
-        families, warning = fonts.stand_ins(frozenset(filter(str.isprintable, letters)))
+        families, warning = stand_ins(frozenset(filter(str.isprintable, letters)))
         if families or warning:
             for text in texts:
                 text.set_fontfamily([*text.get_fontfamily(), *families])
             png = _png(figure, digest, warning)
     inches = int.from_bytes(png[16:20]) / figure.dpi  # a PNG gives its width there
     return Picture(name, _alt(figure, shows), digest, png, _csv(data), inches, warning)
+
+
+def _covered(path: str, letters: frozenset[str]) -> frozenset[str]:
+    try:
+        font = FT2Font(path)
+    except (OSError, RuntimeError):
+        return frozenset()
+    if not font.scalable or "lastresort" in font.family_name.lower().replace(" ", ""):
+        return frozenset()  # pictures, or a box for every letter
+    return frozenset(letter for letter in letters if font.get_char_index(ord(letter)))
+
+
+@cache
+def stand_ins(letters: frozenset[str]) -> tuple[list[str], str]:
+    """Installed fonts for letters that ours lacks, and what to install for any that remain."""
+    letters -= _covered(font_manager.findfont("DejaVu Sans"), letters)
+    if not letters:
+        return [], ""
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # many have no bold
+    paths = font_manager.findSystemFonts()  # matplotlib's own list misses newer ones
+    paths.sort(key=lambda path: ("serif" in path.lower(), "regular" not in path.lower(), path))
+    covers = {path: _covered(path, letters) for path in paths}
+    families = []
+    while any(letters & found for found in covers.values()):
+        best = max(covers, key=lambda path: len(letters & covers[path]))
+        font_manager.fontManager.addfont(best)
+        families.append(font_manager.FontProperties(fname=best).get_name())
+        letters -= covers[best]
+    return families, _WHAT_TO_INSTALL if letters else ""
 
 
 def _png(figure: Figure, digest: str, warning: str = "") -> bytes:

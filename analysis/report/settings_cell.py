@@ -235,7 +235,7 @@ def check_parameters(model: type[Parameters]) -> Parameters:
     kernel.added = frozenset(declared.keys() - fields)
     for name in kernel.added:
         if name in injected or isinstance(declared[name].value, _LITERAL):
-            values[name] = read_added(name, values[name], kind_of(declared[name]))
+            values[name] = read_added(name, values[name], kind_of(declared[name]), spellings={})
     given = {*declared, *injected} if at else values
     checked = model(**{name: values[name] for name in fields if name in given})
     for note in getattr(checked, "warnings", []) if model.retired else []:

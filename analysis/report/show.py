@@ -1,22 +1,19 @@
-"""What a notebook shows besides figures: sentences, its short answer, tables and files."""
+"""What a notebook shows besides its results: sentences, its short answer, tables and sliders."""
 
-import base64
-import hashlib
 import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
-from analysis.core.errors import InputError, quoted, suggest
+from analysis.core.errors import InputError
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.settings_cell import kernel
-from analysis.report.words import plain
+from analysis.report.words import listing, plain
 
 _ANSWER = "short-answer"  # the display at the top of a notebook
-_attached: dict[str, bytes] = {}
 
 
 def say(*paragraphs: str) -> None:
@@ -42,56 +39,20 @@ def begin() -> None:
     display({"text/markdown": waiting}, raw=True, display_id=_ANSWER)
 
 
-def answer(*paragraphs: str) -> None:
-    """Show the short answer in the place that `begin` held, and here without its `contents`."""
+def answer(*paragraphs: str, below: Iterable[str] = ()) -> None:
+    """Show the short answer here, and on top with links to the headings `below`."""
     kernel.before_answer()
-    text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
-    update_display({"text/markdown": text}, raw=True, display_id=_ANSWER)
-    say(*(paragraph for paragraph in paragraphs if not paragraph.startswith("Below: [")))
-
-
-def contents(*headings: str) -> str:
-    """A paragraph of links to sections of this notebook, for the end of its short answer."""
     # JupyterLab's name for a heading is its text with hyphens for spaces.
-    links = [f"[{text}](#{quote(text.replace(' ', '-'), safe='?,:')})" for text in headings if text]
-    return f"Below: {' · '.join(links)}" if links else ""
+    links = [f"[{text}](#{quote(text.replace(' ', '-'), safe='?,:')})" for text in below if text]
+    text = "\n\n".join(filter(None, [*paragraphs, f"Below: {' · '.join(links)}" if links else ""]))
+    update_display({"text/markdown": text}, raw=True, display_id=_ANSWER)
+    say(*paragraphs)
 
 
 def describe(figure: Any, name: str, shows: str, data: Any = None) -> None:
     """Give a matplotlib figure its file name, a line on what it `shows`, and `data` for its CSV."""
     figure.set_label(name)
     vars(figure)[METADATA_KEY] = shows, data
-
-
-def attach(name: str, content: bytes, description: str, published_in: str = "") -> None:
-    """Hand over a file for `odds run` to save beside the report, and say what it is.
-
-    `published_in` is the bundled notebook whose folder of figures holds one at the defaults.
-    """
-    _attached[name] = content
-    text = f'{description} To keep it, run `report.save("{name}")` in a cell, or use `odds run`.'
-    if published_in:
-        text += f" Here is [the one for the default settings](../figures/{published_in}/{name})."
-    # A PDF's bytes differ between builds of matplotlib, so only other files get a digest for nbval.
-    digest = "" if name.endswith(".pdf") else hashlib.sha256(content).hexdigest()[:12]
-    shown = {
-        "text/markdown": text,
-        "text/plain": f"<File {name} {digest}>",
-    }
-    stored = {
-        "file": name,
-        "description": description,
-        "base64": base64.b64encode(content).decode(),
-    }
-    display(shown, metadata={METADATA_KEY: stored}, raw=True)
-
-
-def save(name: str) -> Path:
-    """Write a file that the notebook has attached into the working folder, and say where."""
-    if name not in _attached:
-        raise InputError(f"No cell has made {quoted(name)} yet. {suggest(name, _attached)}")
-    Path(name).write_bytes(_attached[name])
-    return Path(name).resolve()
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> None:
@@ -112,3 +73,38 @@ def table(rows: Iterable[Mapping[str, object]]) -> None:
         *(map(plain, row.values()) for row in cells),
     ]
     say("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def sliders(draw: Callable[..., object], **stops: tuple[Iterable[Any], Any]) -> None:
+    """Show what `draw` returns, with a slider for each keyword: its stops, and where it starts.
+
+    Under papermill and nbval there is nobody to slide them, so only a note is shown. Tag the cell
+    `nbval-ignore-output`, and a notebook saved from JupyterLab still passes.
+    """
+    if not _reader_is_present():
+        names = listing(f"`{name}`" for name in stops)
+        say(f"*Run this in JupyterLab to get sliders here for {names}.*")
+        return
+
+    import ipywidgets  # slow to import, and only a live notebook needs it
+
+    def redraw(**values: Any) -> None:
+        try:
+            if (drawn := draw(**values)) is not None:  # pyplot's figures show themselves
+                display(drawn)
+        except InputError as refusal:
+            print(refusal)
+
+    controls = {
+        name: ipywidgets.SelectionSlider(
+            options=sorted({*values, start}), value=start, description=name, continuous_update=False
+        )
+        for name, (values, start) in stops.items()
+    }
+    display(ipywidgets.VBox([*controls.values(), ipywidgets.interactive_output(redraw, controls)]))
+
+
+def _reader_is_present() -> bool:
+    """A front end with a person at it offers to take typed input; papermill and nbval do not."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    return bool(kernel and kernel.get_parent()["content"].get("allow_stdin"))

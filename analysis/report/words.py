@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import SupportsFloat
 
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 
 
 def number(value: SupportsFloat, digits: int = 1, *, signed: bool = False) -> str:
@@ -21,7 +21,8 @@ def pct(share: SupportsFloat | Estimate, digits: int = 1, *, signed: bool = Fals
     A simulated share comes with its 95% interval.
     """
     if isinstance(share, Estimate):
-        return estimate(share, digits)
+        low, high = (number(100 * end, digits) for end in share.interval)
+        return f"{number(100 * share.value, digits)}% ({low}–{high})"
     percent = 100 * float(share)
     gap = min(abs(percent), abs(100 - percent))
     if share in (0, 1) or (gap < 1e-10 and not isinstance(share, Fraction)):
@@ -39,12 +40,6 @@ def exactly(chance: Fraction, digits: int = 2) -> str:
     return f"{chance} = {pct(chance, digits)}" if short else pct(chance, digits)
 
 
-def estimate(share: Estimate, digits: int = 2) -> str:
-    """A simulated share, with its 95% interval in brackets."""
-    low, high = (number(100 * end, digits) for end in share.interval)
-    return f"{number(100 * share.value, digits)}% ({low}–{high})"
-
-
 def count(how_many: int, one: str, many: str = "") -> str:
     return f"{how_many:,} {one if how_many == 1 else many or one + 's'}"
 
@@ -57,16 +52,6 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
 def digits_to_tell(one: SupportsFloat, other: SupportsFloat, least: int = 1) -> int:
     """The decimals that it takes to tell two percentages apart, if five or fewer do."""
     return next((d for d in range(least, 6) if pct(one, d) != pct(other, d)), least)
-
-
-def moves(before: Fraction, after: Fraction) -> str:
-    """What a chance does: "rises from 10.0% to 12.5%", with digits enough to show it."""
-    if before == after:
-        return f"stays at {pct(before)}"
-    digits, way = digits_to_tell(before, after), "rises" if after > before else "falls"
-    if pct(before, digits) == pct(after, digits):
-        return f"{way} too little to see, from {pct(before)}"
-    return f"{way} from {pct(before, digits)} to {pct(after, digits)}"
 
 
 def plain(text: object) -> str:

@@ -10,7 +10,7 @@ from math import comb
 
 import numpy as np
 
-from analysis.core.distribution import Exact, normalised
+from analysis.core.chance import Exact, normalised
 from analysis.ship_captain_crew.rules import Game
 
 

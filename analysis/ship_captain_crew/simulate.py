@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Estimate, Integers, Sample, Seed, Throw, batches
 from analysis.core.errors import InputError, quoted
-from analysis.core.estimate import Integers, Sample, Seed, batches
 from analysis.core.policies import different_rows, is_batched, settled_answers
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.rules import Game
@@ -129,13 +128,9 @@ class Turns:
     crew_on: Sample  # the roll that completed the sequence; 0 for none
     score: Sample
 
-    @property
-    def cargoes(self) -> Sample:
-        """The scores of the turns that scored."""
-        return Sample({score: times for score, times in self.score.counts.items() if score})
-
     def __repr__(self) -> str:
-        crews = self.crew_on.share(lambda roll: roll > 0)
+        turns = self.crew_on.trials
+        crews = Estimate(turns - self.crew_on.counts.get(0, 0), turns)
         return f"<Turns: a crew in {crews}; mean score {self.score.mean:.3f}>"
 
 

@@ -196,13 +196,6 @@ class DiceSet(Checked):
             )
         return self
 
-    def other_dice(self, **settings: Any) -> "DiceSet":
-        """These dice with other settings. A `dice_set` replaces `dice`, `weights` and `wild`."""
-        present = self.fields_of(DiceSet)
-        if settings.get("dice_set"):
-            present = {"die": self.die, "weights": [1] * len(self.weights)}
-        return DiceSet(**(present | settings))
-
     @cached_property
     def all_dice(self) -> tuple[Die, ...]:
         """Each die in play, in the order of `dice_set`."""
@@ -259,10 +252,3 @@ class DiceSet(Checked):
     @property
     def sides(self) -> int:
         return len(self.all_dice[0].weights)
-
-    @property
-    def whole_weights(self) -> list[int]:
-        """The weights of identical dice, as the smallest whole numbers in the same proportion."""
-        if self.mixed:
-            raise InputError("dice_set: a mixed set has no one list of weights. See `all_dice`.")
-        return list(self.all_dice[0].weights)

@@ -6,13 +6,11 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, model_validator
 
 from analysis.core.values import Simulated, Text, optional, optional_whole, read_choice, read_flag
-from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.dice import MAX_DICE, read_dice_set, read_weights, read_wild
 from analysis.zilch.rolls import as_roll, read_roll
-from analysis.zilch.rules import ENDINGS, Rules, load_rules, read_score
+from analysis.zilch.rules import ENDINGS, MAX_POINTS, Rules, load_rules, read_score
 
 Target = Annotated[int | None, optional_whole(1, MAX_POINTS)]
-Ending = Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))]
 OptionalFlag = Annotated[bool | None, optional(read_flag)]
 OptionalPoints = Annotated[int | None, optional_whole(0, MAX_POINTS)]
 
@@ -27,12 +25,12 @@ class HouseParameters(Simulated):
     dice: Annotated[int | None, optional_whole(1, MAX_DICE)]
     weights: Annotated[tuple[float, ...] | None, optional(read_weights)]
     score: Annotated[dict[str, int] | None, optional(read_score)]
-    target: Target
-    min_bank: OptionalPoints
-    opening: OptionalPoints
-    ending: Ending
-    forced_hot_dice: OptionalFlag
-    zilch_penalty: OptionalPoints
+    target: Target = None
+    min_bank: OptionalPoints = None
+    opening: OptionalPoints = None
+    ending: Annotated[str | None, optional(lambda value: read_choice(value, *ENDINGS))] = None
+    forced_hot_dice: OptionalFlag = None
+    zilch_penalty: OptionalPoints = None
     dice_set: Annotated[tuple[str, ...] | None, optional(read_dice_set)] = None
     wild: Annotated[tuple[int, ...] | None, optional(read_wild)] = None
 
@@ -72,13 +70,6 @@ class ThrowParameters(RollParameters):
         "p_first_throw_scores": "Chance that the first throw scores",
         "mean_first_throw": "Mean score of the first throw",
     }
-
-    target: Target = None
-    min_bank: OptionalPoints = None
-    opening: OptionalPoints = None
-    ending: Ending = None
-    forced_hot_dice: OptionalFlag = None
-    zilch_penalty: OptionalPoints = None
 
     @property
     def warnings(self) -> list[str]:

@@ -10,12 +10,10 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from analysis.core.distribution import Throw, tally
-from analysis.core.estimate import Integers, Seed, sample
+from analysis.core.chance import Integers, Seed, Throw, sample, tally
 from analysis.zilch.dice import Pool
-from analysis.zilch.rolls import Roll, shown
+from analysis.zilch.rolls import Roll, counts_as, shown
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import counts_as
 
 _LARGEST_TABLE = 70_000
 

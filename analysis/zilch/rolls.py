@@ -9,9 +9,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from analysis.core.chance import Throw
 from analysis.core.errors import InputError
 from analysis.core.values import read_list, refuse
-from analysis.zilch.dice import FAIR, Die, Pool, die_key, find_die
+from analysis.zilch.dice import FAIR, Die, die_key, find_die
 from analysis.zilch.rules import Rules
 
 _FORM = "a list of faces from 1 to 9, like 1 1 5; with a mixed set, like odd:1 odd:3 5"
@@ -42,13 +43,9 @@ def face_and_die(rules: Rules, item: int | Shown) -> tuple[int, Die]:
     return item, rules.all_dice[0]
 
 
-def pool_after(rules: Rules, roll: Roll, kept: Roll) -> Pool:
-    """The dice to roll next: those not kept, or the whole set again after the last."""
-    left = list(roll)
-    for item in kept:
-        left.remove(item)
-    names = sorted(face_and_die(rules, item)[1].name for item in left)
-    return tuple(names) or rules.pool(rules.dice)
+def counts_as(rules: Rules, roll: Roll) -> list[int]:
+    """What each die of a roll counts as: its face, or WILD."""
+    return [die.counts_as(face) for face, die in (face_and_die(rules, item) for item in roll)]
 
 
 def read_roll(value: object) -> tuple[int | str, ...]:
@@ -82,6 +79,11 @@ def as_roll(rules: Rules, roll: Iterable[Any] | str) -> Roll:
     if rules.mixed:
         _check_against_the_set(rules, dice)
     return tuple(shown(rules, *die) for die in sorted(dice))
+
+
+def as_throw(rules: Rules, roll: Iterable[Any] | str) -> Throw:
+    """What the dice of a roll count as, in rising order."""
+    return tuple(sorted(counts_as(rules, as_roll(rules, roll))))
 
 
 def _one_die(rules: Rules, item: int | str) -> Shown:

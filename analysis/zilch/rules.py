@@ -3,47 +3,125 @@
 import math
 import os
 import re
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import combinations, permutations
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from analysis.core.distribution import Throw
-from analysis.core.errors import InputError, OtherNames
+from analysis.core import values
+from analysis.core.chance import Throw
+from analysis.core.errors import InputError, OtherNames, quoted, suggest
 from analysis.core.files import bundled, locate, read_toml
 from analysis.core.values import (
     Flag,
     FrozenMap,
     Text,
-    as_number,
     column_key,
     one_of,
-    optional_whole,
+    read_setting,
     refuse,
     whole,
-)
-from analysis.zilch.combinations import (
-    MAX_POINTS,
-    NOTHING,
-    impossible,
-    read_combinations,
-    spelt_out,
 )
 from analysis.zilch.dice import WILD, DiceSet
 
 ENDINGS = ("first", "final_round", "equal_turns")
+MAX_POINTS = 1_000_000_000
+
+# A named combination is so many dice of one face, so many of another, and so on.
+PATTERNS = {
+    "three_pairs": (2, 2, 2),
+    "four_and_pair": (4, 2),
+    "two_triples": (3, 3),
+    "full_house": (3, 2),
+    "four_of_a_kind": (4,),
+    "five_of_a_kind": (5,),
+    "six_of_a_kind": (6,),
+}
+NOTHING = "nothing"
 
 
 def read_score(value: object) -> dict[str, int]:
-    return read_combinations(value, Rules.model_fields)
+    """A [score] table, with its keys respelt."""
+    score: dict[str, int] = {}
+    for written, points in values.read_map(value, "{1: 100, 222: 200, three_pairs: 750}").items():
+        faces = re.sub(r"[\s,_-]", "", written)
+        key = "".join(sorted(faces)) if re.fullmatch("[0-9]+", faces) else column_key(written)
+        if re.fullmatch(r"\d *- *\d", written) and int(key[1]) - int(key[0]) > 1:
+            run = "".join(map(str, range(int(key[0]), int(key[1]) + 1)))
+            raise InputError(f"score: write {written} as {run} for a run, or {key} for two dice.")
+        if points == "":
+            raise InputError(f"score: {written} has no points. Write 2500, say, with no comma.")
+        if key in Rules.model_fields:
+            raise InputError(f"{key} is a setting, not a combination: move it above [score].")
+        if not re.fullmatch("[0-9]+", key) and key not in [*PATTERNS, NOTHING]:
+            raise InputError(
+                f"score: {quoted(written)} is not a named combination. "
+                f"{suggest(key, [*PATTERNS, NOTHING])} "
+                "Write each triple or straight as its faces, like 222 or 123456."
+            )
+        if key in score:
+            raise InputError(f"score: the combination {key} is listed twice.")
+        score[key] = read_setting(f"score: {written}", points, values.read_whole, 0, MAX_POINTS)
+    return score
+
+
+def _spelt_out(
+    score: Mapping[str, int], extra_dice: str, dice: int, sides: int
+) -> dict[Throw, int]:
+    """Every scoring set of faces. Listed faces outrank a name, and a name outranks extra dice."""
+    listed = {tuple(map(int, key)): points for key, points in score.items() if key.isdigit()}
+    found = {}
+    if extra_dice != "none":
+        for face in range(1, sides + 1):
+            triple = listed.get((face,) * 3, 0)
+            for extra in range(1, dice - 2):
+                times = 2**extra if extra_dice == "double" else 1 + extra
+                found[(face,) * (3 + extra)] = triple * times
+    for name in score.keys() & PATTERNS.keys():
+        found |= dict.fromkeys(_matching(PATTERNS[name], sides), score[name])
+    return {faces: points for faces, points in sorted((found | listed).items()) if points}
+
+
+def _matching(pattern: tuple[int, ...], sides: int) -> set[Throw]:
+    return {
+        tuple(face for face, count in zip(faces, counts, strict=True) for _ in range(count))
+        for faces in combinations(range(1, sides + 1), len(pattern))
+        for counts in permutations(pattern)
+    }
+
+
+def _impossible(key: str, dice: int, sides: int) -> str:
+    """What the combination `key` needs and these dice lack; empty if it can be thrown."""
+    if key == NOTHING:
+        return ""
+    needed = sum(PATTERNS[key]) if key in PATTERNS else len(key)
+    if needed > dice:
+        return f"{needed} dice and there are {dice}"
+    if key in PATTERNS:
+        return f"more than {sides} different faces" if len(PATTERNS[key]) > sides else ""
+    strange = [face for face in key if not 1 <= int(face) <= sides]
+    return f"a {strange[0]} and the faces are 1 to {sides}" if strange else ""
+
+
+def best_splits(prices: Mapping[Throw, int], dice: int) -> dict[Throw, int]:
+    """Every set of up to `dice` that splits wholly into combinations, with its best points."""
+    by_size: list[dict[Throw, int]] = [{(): 0}, *({} for _ in range(dice))]
+    for size, found in enumerate(by_size):
+        fitting = [(faces, more) for faces, more in prices.items() if size + len(faces) <= dice]
+        for held, points in found.items():
+            for faces, more in fitting:
+                both = tuple(sorted(held + faces))
+                larger = by_size[len(both)]
+                larger[both] = max(larger.get(both, 0), points + more)
+    return {held: points for found in by_size[1:] for held, points in found.items()}
 
 
 def _read_format(value: object) -> int:
-    if as_number(value) != 1:
+    if values.as_number(value) != 1:
         raise ValueError("1, the only format that this release reads")
     return 1
 
@@ -73,7 +151,7 @@ class Rules(DiceSet):
     take_over: Flag = False
     zilch_penalty: Points = 0
     zilch_run: Annotated[int, whole(1, 10)] = 3
-    lowest_score: Annotated[int | None, optional_whole(-MAX_POINTS, 0)] = None
+    lowest_score: Annotated[int | None, values.optional_whole(-MAX_POINTS, 0)] = None
     score: Annotated[dict[str, int], BeforeValidator(read_score), AfterValidator(FrozenMap)]
 
     def __hash__(self) -> int:
@@ -85,7 +163,7 @@ class Rules(DiceSet):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         for key in self.score:
-            if reason := impossible(key, self.dice, self.sides):
+            if reason := _impossible(key, self.dice, self.sides):
                 raise InputError(f"score: {key} can never be thrown, as it needs {reason}.")
         if (
             self.extra_dice != "none"
@@ -115,7 +193,7 @@ class Rules(DiceSet):
                 "add_to_triples can have no effect, since a fourth die of a kind has no price. "
                 f"{fix if self.dice > 3 else 'Use four or more dice'}; or set it to false."
             )
-        unchanged = prices == spelt_out(self.score, "none", self.dice, self.sides)
+        unchanged = prices == _spelt_out(self.score, "none", self.dice, self.sides)
         if "extra_dice" in names and self.extra_dice != "none" and unchanged:
             raise InputError(
                 "extra_dice can have no effect, since score already prices every larger set that "
@@ -126,8 +204,9 @@ class Rules(DiceSet):
             if name in names and is_set and not self.zilch_penalty:
                 raise InputError(f"{name} can have no effect without a zilch_penalty. Set one.")
         for key in self.score.keys() & names:
-            priced = spelt_out({key: self.score[key]}, "none", self.dice, self.sides)
-            least = min((_best_split(faces, prices) for faces in priced), default=0)
+            priced = _spelt_out({key: self.score[key]}, "none", self.dice, self.sides)
+            splits = best_splits(prices, max(map(len, priced), default=0))
+            least = min((splits[faces] for faces in priced if faces in splits), default=0)
             if least > self.score[key]:
                 raise InputError(
                     f"score: {key} at {self.score[key]:,} can have no effect, since its dice "
@@ -154,7 +233,7 @@ class Rules(DiceSet):
 
     def combinations(self) -> dict[Throw, int]:
         """Every scoring set of faces, shorthands spelt out. Listed faces outrank a shorthand."""
-        return spelt_out(self.score, self.extra_dice, self.dice, self.sides)
+        return _spelt_out(self.score, self.extra_dice, self.dice, self.sides)
 
     def least_bank(self, score: ArrayLike = 1) -> NDArray[np.int64]:
         """The least turn total that a player on `score` may bank. From 0 down, they must open."""
@@ -187,22 +266,16 @@ class Rules(DiceSet):
         """
         added = read_score(settings.pop("score", {}))
         of_dice = {name: settings.pop(name) for name in DiceSet.model_fields if name in settings}
-        dice = self.other_dice(**of_dice)
+        present = self.fields_of(DiceSet)
+        if of_dice.get("dice_set"):
+            present = {"die": self.die, "weights": [1] * len(self.weights)}
+        dice = DiceSet(**(present | of_dice))
         kept = {
             key: points
             for key, points in self.score.items()
-            if not impossible(key, dice.dice, dice.sides)
+            if not _impossible(key, dice.dice, dice.sides)
         }
         return super().changed(**settings, **dice.fields_of(DiceSet), score=kept | added)
-
-
-def _best_split(faces: Throw, prices: Mapping[Throw, int]) -> float:
-    """The most points for keeping all of `faces`."""
-    dice = Counter(faces)
-    parts = (part for part in prices if faces and part[0] == faces[0] and Counter(part) <= dice)
-    rests = {part: tuple((dice - Counter(part)).elements()) for part in parts}
-    splits = (prices[part] + _best_split(rest, prices) for part, rest in rests.items())
-    return max(splits, default=-math.inf) if faces else 0
 
 
 def load_rules(name_or_path: str | os.PathLike[str] = "article", **overrides: Any) -> Rules:

@@ -1,23 +1,13 @@
-"""What a throw lets a player keep."""
+"""What one throw scores, and its exact odds. Of a mixed set, n dice are the first n."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import combinations
 
-from analysis.core.distribution import Throw, one_fewer
-from analysis.zilch.combinations import NOTHING
-from analysis.zilch.dice import WILD
-from analysis.zilch.rolls import Roll, as_roll, face_and_die
-from analysis.zilch.rules import Rules
-
-
-class Keep(NamedTuple):
-    """Dice set aside from a throw."""
-
-    faces: Roll
-    points: int
-    left: int  # dice to roll next: all of them again after the last is kept
+from analysis.core.chance import Throw, one_fewer, tally
+from analysis.zilch.dice import WILD, DiceSet
+from analysis.zilch.rules import NOTHING, Rules, best_splits
 
 
 def prices(rules: Rules) -> dict[Throw, int]:
@@ -32,97 +22,50 @@ def prices(rules: Rules) -> dict[Throw, int]:
     return found
 
 
-def _splits(rules: Rules) -> dict[Throw, int]:
-    """Every set of dice that splits wholly into combinations, with its best split's points."""
-    by_length = sorted(prices(rules).items(), key=lambda item: len(item[0]))
-    by_size: list[dict[Throw, int]] = [{(): 0}, *({} for _ in range(rules.dice))]
-    for size, found in enumerate(by_size):
-        fitting = [item for item in by_length if size + len(item[0]) <= rules.dice]
-        for held, points in found.items():
-            for faces, more in fitting:
-                both = tuple(sorted(held + faces))
-                larger = by_size[len(both)]
-                larger[both] = max(larger.get(both, 0), points + more)
-    return {held: points for found in by_size[1:] for held, points in found.items()}
-
-
-class Scorer:
-    """Scores throws under one set of rules, remembering the smaller throws met on the way.
-
-    Its throws are what the faces count as, WILD for a wild, whichever dice show them.
-    """
-
-    def __init__(self, rules: Rules, splits: dict[Throw, int]) -> None:
-        self.rules, self.splits = rules, splits
-        self._parts: dict[Throw, frozenset[Throw]] = {(): frozenset()}
-
-    def scores(self, throw: Throw) -> dict[Throw, int]:
-        """The points of every part of a throw that may be kept. None at all is a zilch."""
-        found = {part: self.splits[part] for part in self._scoring_parts(throw)}
-        if not found and len(throw) == self.rules.dice and self.rules.score.get(NOTHING):
-            return {throw: self.rules.score[NOTHING]}
-        return found
-
-    def live_values(self, throw: Throw) -> set[int]:
-        """The values in a throw that are in some keep."""
-        return set().union(*(self._scoring_parts(throw) or self.scores(throw)))
-
-    def _scoring_parts(self, throw: Throw) -> frozenset[Throw]:
-        parts = self._parts.get(throw)
-        if parts is None:
-            itself = frozenset([throw] if throw in self.splits else [])
-            parts = self._parts[throw] = itself.union(*map(self._scoring_parts, one_fewer(throw)))
-        return parts
+def _best_part(worth: dict[Throw, int]) -> Callable[[Throw], int]:
+    """A function that gives the most that any part of a throw is worth."""
+    best: Callable[[Throw], int]
+    best = cache(lambda throw: max([worth.get(throw, 0), *map(best, one_fewer(throw))]))
+    return best
 
 
 @lru_cache(maxsize=8)
-def _scorer(throwing: Rules) -> Scorer:
-    return Scorer(throwing, _splits(throwing))
-
-
-def scorer(rules: Rules) -> Scorer:
-    return _scorer(rules.throwing)
-
-
-def counts_as(rules: Rules, roll: Roll) -> list[int]:
-    """What each die of a roll counts as: its face, or WILD."""
-    return [die.counts_as(face) for face, die in (face_and_die(rules, item) for item in roll)]
-
-
-def legal_keeps(rules: Rules, roll: Roll, score: Scorer | None = None) -> list[Keep]:
-    """`keeps`, for a roll that needs no checking; by the usual scorer, or by `score`."""
-    counted = counts_as(rules, roll)
-    showing: dict[int, list[Any]] = {}
-    for value, item in zip(counted, roll, strict=True):
-        showing.setdefault(value, []).append(item)
-    found = []
-    for part, points in (score or scorer(rules)).scores(tuple(sorted(counted))).items():
-        left = len(roll) - len(part) or rules.dice
-        # Where unlike dice show the same, it matters which of them are kept.
-        ways = [set(combinations(showing[value], part.count(value))) for value in set(part)]
-        for chosen in product(*ways):
-            found.append(Keep(tuple(sorted(sum(chosen, ()))), points, left))
-    return sorted(found, key=lambda keep: (-keep.points, -keep.left, keep.faces))
-
-
-def keeps(rules: Rules, roll: Iterable[Any] | str) -> list[Keep]:
-    """Every legal keep from a roll, most points first, then most dice to roll.
-
-    An empty list is a zilch. With a mixed set, say which die shows what: "odd:1 odd:3 5".
-    """
-    return legal_keeps(rules, as_roll(rules, roll))
-
-
-def as_throw(rules: Rules, roll: Iterable[Any] | str) -> Throw:
-    """What the dice of a roll count as, in rising order."""
-    return tuple(sorted(counts_as(rules, as_roll(rules, roll))))
+def _scorer(rules: Rules) -> Callable[[Throw], int]:
+    return _best_part(best_splits(prices(rules), rules.dice))
 
 
 def points(rules: Rules, throw: Throw) -> int:
     """The most that a throw can score; 0 for a zilch."""
-    return max(scorer(rules).scores(throw).values(), default=0)
+    consolation = rules.score.get(NOTHING, 0) if len(throw) == rules.dice else 0
+    return _scorer(rules)(throw) or consolation
 
 
-def best_score(rules: Rules, roll: Iterable[Any] | str) -> int:
-    """`points`, for a roll as a person types it."""
-    return points(rules, as_throw(rules, roll))
+def _falls(
+    dice_set: DiceSet, dice: int, is_left_out: Callable[[Throw], object]
+) -> dict[Throw, Fraction]:
+    """The chance of each throw, built up a die at a time, but for those left out on the way."""
+    ways: dict[Throw, int] = {(): 1}
+    total = 1
+    for die in (dice_set.kinds[name] for name in dice_set.any_pool(dice)):
+        grown = tally(
+            (tuple(sorted((*throw, die.counts_as(face)))), times * weight)
+            for throw, times in ways.items()
+            for face, weight in enumerate(die.weights, start=1)
+        )
+        ways = {throw: times for throw, times in grown.items() if not is_left_out(throw)}
+        total *= sum(die.weights)
+    return {throw: Fraction(times, total) for throw, times in ways.items()}
+
+
+@lru_cache(maxsize=32)
+def throws(dice_set: DiceSet, dice: int) -> list[tuple[Throw, Fraction]]:
+    """The sample space: each different throw of so many dice, with its chance. A wild is 0."""
+    return sorted(_falls(dice_set, dice, lambda _: False).items())
+
+
+def p_score(rules: Rules, dice: int) -> Fraction:
+    """The exact chance that a throw of `dice` scores. Identical dice may be any number."""
+    if len(rules.any_pool(dice)) == rules.dice and rules.score.get(NOTHING):
+        return Fraction(1)
+    zilches = _falls(rules, dice, is_left_out=_best_part(prices(rules)))
+    return Fraction(1) - sum(zilches.values())

@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 from analysis.report.show import say, table
 from analysis.report.words import count, listing, plain
-from analysis.zilch.combinations import NOTHING
 from analysis.zilch.dice import FAIR, Die
-from analysis.zilch.rules import Rules
+from analysis.zilch.rules import NOTHING, Rules
 
 
 def die_name(rules: Rules | None, name: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from analysis.core.estimate import Floats
+from analysis.core.chance import Floats
 from analysis.report.notebook import is_chance, label, reading, spelt_out
 from analysis.report.words import count, listing
 from studies.shared import marks

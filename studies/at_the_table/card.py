@@ -17,7 +17,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Image, KeepTogether, Paragraph, SimpleDocTemplate, Table
 
 from analysis.report.picture import picture_of, to_csv
-from analysis.report.show import attach
+from studies.at_the_table.attachments import attach
 from studies.shared.charts import wrapped
 from studies.shared.html_table import Cell, Row, html_table
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from analysis.core.distribution import Throw, orderings
-from analysis.core.estimate import progress
+from analysis.core.chance import Throw, orderings, progress
 from analysis.report.show import say
 from analysis.report.words import count, listing, pct
 from studies.at_the_table.card import Block, Content, Entry, Grid, Rows, Section, show_card

@@ -6,8 +6,7 @@ from itertools import product
 from math import comb
 from typing import Any
 
-from analysis.core.distribution import Throw
-from analysis.core.estimate import progress
+from analysis.core.chance import Throw, progress
 from studies.at_the_table.advisers import MAX_NUMBERS, ON_EVERY_PAGE, adviser_page, no_adviser_page
 from studies.crew_strategy.to_win import Round
 from studies.crew_strategy.words import has_choices, round_summary

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from analysis.report.words import number, pct
-from analysis.zilch.exact import example_roll
 from analysis.zilch.rolls import Roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import Keep, keeps
 from studies.at_the_table.card import (
     Block,
     Content,
@@ -18,6 +16,7 @@ from studies.at_the_table.card import (
     as_html,
     show_card,
 )
+from studies.shared.keeps import Keep, example_roll, keeps
 from studies.shared.words import conditions, dice, faces, or_never, points, summary
 from studies.zilch_turn.card import Card, OpenSet, given_up, table_card
 from studies.zilch_turn.open_sets import number_after

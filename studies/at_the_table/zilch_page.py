@@ -3,7 +3,7 @@
 import math
 from itertools import combinations_with_replacement
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Throw
 from analysis.core.errors import InputError
 from analysis.zilch.rules import Rules, load_rules
 from analysis.zilch.words import dice_words

@@ -13,8 +13,8 @@ from base64 import b64encode
 
 import numpy as np
 
+from analysis.core.chance import Floats, Integers
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.board import Board
 from studies.zilch_game.two.limits import boards_of, check_match, match_seconds

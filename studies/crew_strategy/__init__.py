@@ -4,7 +4,7 @@ play_to_win(Game(), players=4).seat_shares
 """
 
 from analysis.core.policies import batched
-from studies.crew_strategy.cargo_play import evaluate, play_for_points
+from studies.crew_strategy.cargo_play import evaluate, play_for_points, total_variation
 from studies.crew_strategy.parameters import StrategyParameters
 from studies.crew_strategy.simulate import simulate_rounds
 from studies.crew_strategy.to_win import play_to_win
@@ -16,4 +16,5 @@ __all__ = [
     "play_for_points",
     "play_to_win",
     "simulate_rounds",
+    "total_variation",
 ]

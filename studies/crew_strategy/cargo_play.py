@@ -23,9 +23,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.distribution import Exact, Throw, mean, normalised, orderings
+from analysis.core.chance import Exact, Integers, Throw, mean, normalised, orderings
 from analysis.core.errors import InputError
-from analysis.core.estimate import Integers
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.exact import by_chain
 from analysis.ship_captain_crew.rules import Game
@@ -319,3 +318,9 @@ def evaluate(game: Game, policy: Policy, reroll: str = "any") -> PointsPlay:
 
     kept = [choices(rolls_left) for rolls_left in reversed(range(game.rolls))]
     return PointsPlay(play, np.array(kept)[..., None])
+
+
+def total_variation(first: Exact, second: Exact) -> Fraction:
+    """The most by which two distributions disagree on the chance of any event."""
+    none = Fraction(0)
+    return sum((abs(first.get(x, none) - second.get(x, none)) for x in {*first, *second}), none) / 2

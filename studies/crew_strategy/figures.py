@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from analysis.core.distribution import Exact, mean, total_variation
-from analysis.core.estimate import Estimate, Sample
+from analysis.core.chance import Estimate, Exact, Sample, mean
 from analysis.report.words import count, listing, number, pct
 from analysis.ship_captain_crew.rules import Game, summary
+from studies.crew_strategy.cargo_play import total_variation
 from studies.crew_strategy.to_win import Round
 from studies.crew_strategy.words import reroll_summary, round_summary
 from studies.shared import marks

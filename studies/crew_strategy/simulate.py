@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.core.chance import Estimate, Integers, Seed
 from analysis.core.errors import InputError
-from analysis.core.estimate import Estimate, Integers, Seed
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.simulate import Batch, Policy, batch_sizes

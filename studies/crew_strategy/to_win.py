@@ -28,9 +28,8 @@ from typing import Self
 
 import numpy as np
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Integers, Throw, progress
 from analysis.core.errors import InputError
-from analysis.core.estimate import Integers, progress
 from analysis.core.values import refuse
 from analysis.ship_captain_crew.rules import Game
 from analysis.ship_captain_crew.simulate import Position

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Throw
 from analysis.report.words import count, number, pct
 from analysis.ship_captain_crew.rules import Game, summary
 from analysis.ship_captain_crew.simulate import Position

@@ -10,8 +10,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import comb, perm, prod
 
-from analysis.core.distribution import Exact, tally
-from analysis.core.estimate import progress
+from analysis.core.chance import Exact, progress, tally
 from analysis.core.values import refuse
 
 MAX_PLAY_STATES = 20_000

@@ -18,9 +18,8 @@ from itertools import product
 from math import comb, inf
 from statistics import fmean
 
-from analysis.core.distribution import Exact, tally
+from analysis.core.chance import Exact, progress, tally
 from analysis.core.errors import InputError
-from analysis.core.estimate import progress
 from analysis.core.values import refuse
 from studies.deck_goals.chains import check_chain
 from studies.deck_goals.goals import (

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from analysis.core.distribution import Exact, mean
-from analysis.core.estimate import Sample
+from analysis.core.chance import Exact, Sample, mean
 from analysis.report.words import count, digits_to_tell, number, pct
 from studies.deck_goals.needs import Goal
 from studies.deck_goals.simulate import Plays

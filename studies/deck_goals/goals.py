@@ -15,9 +15,8 @@ from math import comb, factorial, inf, isinf, prod
 from operator import countOf, mul
 from typing import NamedTuple
 
-from analysis.core.distribution import tally
+from analysis.core.chance import progress, tally
 from analysis.core.errors import InputError
-from analysis.core.estimate import progress
 from studies.deck_goals.chains import check_chain
 from studies.deck_goals.needs import Goal, Need, Target, Values
 from studies.deck_lists.deck import Deck

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.estimate import Estimate, Integers, Sample, Seed
+from analysis.core.chance import Estimate, Integers, Sample, Seed
 from analysis.draw_two import shuffles
 from studies.deck_goals.needs import Goal, Target, Values
 from studies.deck_lists.deck import Deck

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from analysis.core.distribution import tally
+from analysis.core.chance import tally
 from analysis.core.errors import InputError, quoted, suggest
 
 MAX_CARDS = 500

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from analysis.core.errors import InputError, first_few, quoted
+from analysis.core.errors import InputError, quoted
 from studies.deck_lists.deck import COMMANDER, Card, Deck, LeftOut, name_key
+from studies.shared.refusals import first_few
 
 SHUFFLED = "Are the cards on {} shuffled in?"
 FENCE = re.compile(r"(?m)^ *```[\w -]*$")

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from analysis.core.errors import InputError, first_few, quoted
-from analysis.core.files import MAX_COLUMNS, MAX_ROWS
+from analysis.core.errors import InputError, quoted
 from analysis.core.values import as_number, column_key, read_flag, read_whole, refuse
 from studies.deck_lists.deck import COMMANDER, MAX_CARDS, MAX_DRAWS, USUAL_SIZES, Card, name_key
 from studies.deck_lists.headings import OUTSIDE, Pile, pile_of, why_aside
 from studies.deck_lists.listing import SHUFFLED, Entry, Line, Listing, copies, shuffled
-from studies.shared.spreadsheets import Table, is_total
+from studies.shared.refusals import first_few
+from studies.shared.spreadsheets import MAX_COLUMNS, MAX_ROWS, Table, is_total
 
 _COLUMNS = {
     "count": "count|quantity|qty|copies|amount",

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, groupby
 
-from analysis.core.distribution import tally
+from analysis.core.chance import tally
 from studies.deck_lists.deck import USUAL_SIZES, name_key
 from studies.deck_lists.headings import Pile, pile_of
 from studies.deck_lists.listing import Doubt, Entry, Listing, Reading, copies, named

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analysis.core.chance import Estimate, Seed
 from analysis.core.errors import InputError
-from analysis.core.estimate import Estimate, Seed
 from analysis.core.values import read_setting, read_whole
 from studies.deck_goals.needs import Goal
 from studies.deck_lists.deck import Deck

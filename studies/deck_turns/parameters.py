@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from analysis.core.files import BUNDLED, bundled, read_document
-from analysis.core.values import Text, read_yaml, whole
+from analysis.core.files import BUNDLED, bundled, read_document, read_yaml
+from analysis.core.values import Text, whole
 from studies.deck_goals.needs import example_goal, has_all
 from studies.deck_lists.deck import Deck
 from studies.deck_lists.load import load_deck, read_leave_out, read_tags

@@ -1,6 +1,7 @@
 """The studies' figures: plain matplotlib Figures with a heading, in the house style."""
 
 import textwrap
+import warnings
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
@@ -9,8 +10,8 @@ from typing import Any, ParamSpec
 import matplotlib
 from matplotlib.figure import Figure
 
-from analysis.report import describe, fonts
-from analysis.report.picture import house_style
+from analysis.report import describe
+from analysis.report.picture import MISSING_LETTER, house_style
 from studies.shared.marks import is_wide
 
 MAX_HEIGHT = 10.0  # inches
@@ -31,10 +32,8 @@ def chart(shows: str) -> Callable[[Callable[Arguments, Drawing]], Callable[Argum
         @wraps(draw)
         def drawn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
             as_text: dict[Any, Any] = {"text.parse_math": False}  # a card called $5 is no formula
-            with (
-                matplotlib.rc_context(house_style() | as_text),
-                fonts.quiet_about_missing_letters(),
-            ):
+            with matplotlib.rc_context(house_style() | as_text), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", MISSING_LETTER)  # the finished picture says so
                 figure, data = draw(*args, **kwargs)
                 for axes in figure.axes:  # ticks are otherwise made late, outside the style
                     axes.xaxis.get_major_ticks()

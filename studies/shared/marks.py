@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter, MaxNLocator
 
-from analysis.core.estimate import Estimate, Floats
+from analysis.core.chance import Estimate, Floats
 from analysis.report.words import number
 
 BLUE, GREEN = "C0", "C2"  # so they are in the house style; in another, they follow its colours

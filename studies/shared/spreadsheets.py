@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 from defusedxml import ElementTree
 
 from analysis.core.errors import InputError, quoted
-from analysis.core.files import MAX_COLUMNS, MAX_ROWS, read_bytes, read_document
+from analysis.core.files import read_bytes, read_document
 from analysis.core.values import as_number, column_key
 
+MAX_ROWS, MAX_COLUMNS = 20_000, 500  # of a table
 _HEADER_WITHIN = 30  # rows
 _TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum)( cards)?:?")
 _END = "\x04"

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from analysis.core.chance import Floats
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import legal_keeps
+from studies.shared.keeps import legal_keeps
 from studies.zilch_game.engine.board import board_of
 from studies.zilch_game.engine.playbook import play_by_pool
 from studies.zilch_game.many.last_round import last_round

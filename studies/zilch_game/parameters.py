@@ -11,10 +11,9 @@ from pydantic import BeforeValidator, model_validator
 from analysis.core.errors import InputError
 from analysis.core.values import Simulated, Text, optional, optional_whole, whole
 from analysis.report.words import listing
-from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.dice import FAIR, Die, Pool, find_die, read_dice_set
 from analysis.zilch.parameters import HouseParameters, OptionalFlag, RollParameters, Target
-from analysis.zilch.rules import Rules, load_rules
+from analysis.zilch.rules import MAX_POINTS, Rules, load_rules
 from studies.zilch_game.bag.sets import (
     MAX_SECONDS,
     check_screen,

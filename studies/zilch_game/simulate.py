@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from analysis.core.distribution import tally
+from analysis.core.chance import Estimate, Floats, Integers, Sample, Seed, batches, tally
 from analysis.core.errors import InputError
-from analysis.core.estimate import Estimate, Floats, Integers, Sample, Seed, batches
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.policy import Policy
 from studies.zilch_turn.simulate import play_from

@@ -7,7 +7,7 @@ from typing import Any
 from analysis.report.words import listing
 from analysis.zilch.rolls import Roll, as_roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import Keep, legal_keeps
+from studies.shared.keeps import Keep, legal_keeps
 from studies.shared.words import dice, faces
 from studies.zilch_turn.open_sets import Kept, number_after, read_open_sets, scorer_after
 from studies.zilch_turn.solve import Turn, table_play

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.core.estimate import Floats
+from analysis.core.chance import Floats
 from analysis.core.policies import batched
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import check_can_bank, check_steps

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Floats, Integers, Throw
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.core.policies import batched
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import scorer
+from studies.shared.keeps import scorer
 from studies.zilch_turn.open_sets import pool_numbers
 from studies.zilch_turn.outcome import follow, positions
 from studies.zilch_turn.policy import Policy, Position, decide

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import SymLogNorm
 
-from analysis.core.estimate import Estimate, Floats, Integers, Sample
+from analysis.core.chance import Estimate, Floats, Integers, Sample
 from analysis.report.words import count, pct
 from analysis.zilch.rules import Rules
 from studies.shared import marks

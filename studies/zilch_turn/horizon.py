@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from analysis.core.chance import Floats
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.pool_table import Menus, pools
 

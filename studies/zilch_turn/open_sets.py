@@ -8,13 +8,13 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
 
-from analysis.core.distribution import Throw
+from analysis.core.chance import Throw
 from analysis.core.errors import InputError
 from analysis.core.values import refuse
 from analysis.zilch.dice import WILD, Pool
-from analysis.zilch.rolls import Roll, as_roll, pool_after, read_roll
+from analysis.zilch.rolls import Roll, as_roll, counts_as, read_roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import Scorer, counts_as, scorer
+from studies.shared.keeps import Scorer, pool_after, scorer
 
 Kept = Iterable[Any] | str
 """Dice set aside together since the dice were last hot, written as a roll is: "444"."""

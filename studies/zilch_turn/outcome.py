@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.core.distribution import mean
+from analysis.core.chance import Floats, Integers, mean
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.core.policies import batched
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import step_limit

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Self
 from pydantic import model_validator
 
 from analysis.core.values import whole
-from analysis.zilch.combinations import MAX_POINTS
 from analysis.zilch.parameters import OptionalFlag, RollParameters
+from analysis.zilch.rules import MAX_POINTS
 from studies.shared.capped import Capped
 from studies.zilch_turn.horizon import check_turn
 from studies.zilch_turn.pool_table import pools

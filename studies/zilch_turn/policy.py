@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from analysis.core.chance import Floats, Integers
 from analysis.core.errors import InputError, quoted
-from analysis.core.estimate import Floats, Integers
 from analysis.core.policies import batched, different_rows, is_batched, settled_answers
 from analysis.zilch.rules import Rules
 

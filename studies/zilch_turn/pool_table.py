@@ -24,9 +24,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.distribution import Throw, tally
+from analysis.core.chance import Floats, Integers, Throw, tally
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.zilch.dice import Die
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.open_sets import open_sets, opened_after, pool_numbers, scorer_after

@@ -8,12 +8,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from analysis.core.distribution import Throw
-from analysis.core.estimate import Integers, Sample, Seed, sample
+from analysis.core.chance import Integers, Sample, Seed, Throw, sample
 from analysis.zilch.rolling import Cup
 from analysis.zilch.rolls import Roll
 from analysis.zilch.rules import Rules
-from analysis.zilch.scoring import legal_keeps
+from studies.shared.keeps import legal_keeps
 from studies.zilch_turn.open_sets import number_after, open_sets, pool_numbers, scorer_after
 from studies.zilch_turn.policy import Policy, Position, decide, in_any_game, padded
 

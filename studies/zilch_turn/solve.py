@@ -28,11 +28,12 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.core.errors import InputError, unsettled
-from analysis.core.estimate import Floats, Integers, progress
+from analysis.core.chance import Floats, Integers, progress
+from analysis.core.errors import InputError
 from analysis.core.policies import batched
 from analysis.zilch.dice import Pool
 from analysis.zilch.rules import Rules
+from studies.shared.refusals import unsettled
 from studies.zilch_turn.horizon import horizon, is_long
 from studies.zilch_turn.open_sets import Kept, pool_number, pool_numbers
 from studies.zilch_turn.outcome import Outcome, evaluate

@@ -6,10 +6,11 @@ from itertools import groupby
 from pathlib import PurePath
 
 from analysis.core.values import Checked
-from analysis.report.show import attach, say
+from analysis.report.show import say
 from analysis.report.words import count, listing, pct, plain
 from analysis.zilch.rules import Rules
 from analysis.zilch.words import set_words
+from studies.at_the_table.attachments import attach
 from studies.at_the_table.zilch_card import net_of
 from studies.at_the_table.zilch_page import zilch_adviser
 from studies.shared.words import dice, faces, points

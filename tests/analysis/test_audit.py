@@ -5,7 +5,7 @@ from harness import ROOT
 
 from analysis import audit
 from analysis.audit import computed
-from analysis.audit.verdict import judge
+from analysis.audit.claims import judge
 
 CLAIMS = {
     id_: claim for name in audit.ARTICLES for id_, claim in audit.article(name).claims.items()

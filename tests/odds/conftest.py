@@ -5,7 +5,7 @@ import pytest
 from odds import catalog, published
 
 CODE = """
-from analysis.core.estimate import Estimate, Sample
+from analysis.core.chance import Estimate, Sample
 from analysis.report import check_parameters, record
 from analysis.zilch.parameters import ThrowParameters
 

@@ -8,10 +8,10 @@ from importlib.metadata import version
 import pytest
 from harness import BIN, ROOT, edit, outputs, prose, results, snapshot, tiny_notebook, wait_for
 
-from analysis import report
 from analysis.core.errors import InputError
 from odds import catalog, execute
 from odds.outputs import read_results
+from studies import at_the_table
 
 
 def test_list(odds):
@@ -227,10 +227,10 @@ def test_without_papermill_a_run_says_what_to_install(odds, monkeypatch):
 
 def test_a_live_notebook_saves_an_attached_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    report.attach("card.csv", b"1,2", "A card.")
-    assert report.save("card.csv").read_bytes() == b"1,2"
+    at_the_table.attach("card.csv", b"1,2", "A card.")
+    assert at_the_table.save("card.csv").read_bytes() == b"1,2"
     with pytest.raises(InputError, match=r"Did you mean 'card\.csv'"):
-        report.save("cards.csv")
+        at_the_table.save("cards.csv")
 
 
 def test_a_saved_runs_notebook_keeps_its_parameters_and_files(odds, saved, small_zilch, tmp_path):
@@ -289,7 +289,7 @@ def test_warnings_and_progress_reach_the_terminal(odds, tmp_path, monkeypatch):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
     monkeypatch.setattr(catalog.load("draw_two").model, "warnings", ["Mind."], raising=False)
     code = (
-        "import sys\nfrom analysis.core.estimate import progress\n"
+        "import sys\nfrom analysis.core.chance import progress\n"
         "for _ in progress(range(3), 'Outer', long=True):\n"
         "    list(progress(iter('ab'), 'Inner', long=True))\n"
         "print('my own words', file=sys.stderr)"

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from harness import snapshot, tiny_notebook
 
-from analysis.core.errors import RunError
-from odds import saving
+from odds import RunError, saving
 
 
 def test_a_folder_is_replaced_but_the_users_files_stay(tmp_path):

@@ -69,7 +69,10 @@ FALSEHOODS = {
     "chart's picture": (CHART, another_picture),
     "image's file": ("Image('red.png')", in_code("red", "blue")),
     "saved image": ("Image('red.png')", another_picture),
-    "attached file": ("report.attach('a.txt', b'abc', 'A file.')", in_output("YWJj", "YWJk")),
+    "attached file": (
+        "from studies import at_the_table\nat_the_table.attach('a.txt', b'abc', 'A file.')",
+        in_output("YWJj", "YWJk"),
+    ),
     "unexecuted": ("1 + 1", never_run),
 }
 
@@ -139,5 +142,5 @@ def test_the_links_of_the_answer_are_only_on_top(monkeypatch):
     shown = []
     for name in "display", "update_display":
         monkeypatch.setattr(show, name, lambda data, **_: shown.append(data["text/markdown"]))
-    show.answer("Half.", "", show.contents("The chart"))
+    show.answer("Half.", "", below=["The chart"])
     assert shown == ["Half.\n\nBelow: [The chart](#The-chart)", "Half."]

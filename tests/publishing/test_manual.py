@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pytest
 from harness import ROOT, assert_examples_hold
+from zilch_twins import best_score
 
 from analysis import zilch
 from odds import catalog, cli
@@ -32,7 +33,7 @@ def test_the_python_examples(name):
 def test_the_rules_file_loads_and_every_setting_is_described(saved):
     text, mixed = examples("docs/rules-files.md", "toml")
     assert zilch.load_rules(saved("mixed.toml", mixed)).dice == 6
-    assert zilch.best_score(zilch.load_rules(saved("house.toml", text)), "222215") == 550
+    assert best_score(zilch.load_rules(saved("house.toml", text)), "222215") == 550
     names = {*zilch.Rules.model_fields, *zilch.bundled_rules()} - {"score"}
     assert [name for name in names if f"`{name}`" not in page("docs/rules-files.md")] == []
 

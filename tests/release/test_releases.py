@@ -19,7 +19,7 @@ from harness import ROOT, assert_examples_hold, snapshot
 from analysis import ship_captain_crew as crew
 from analysis import zilch
 from analysis.audit import VERDICTS
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 from studies import deck_goals, deck_lists, deck_turns, zilch_game, zilch_turn
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 from studies.deck_goals.copies import spread
 from studies.deck_turns.question import Question
 from studies.deck_turns.report.compare import ROUNDING, Compared, Comparisons

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.core.chance import Z_95, Estimate
 from analysis.core.errors import InputError
-from analysis.core.estimate import Z_95, Estimate
 from studies.deck_turns.best import PAIRED_GAMES, BestPlay
 from studies.deck_turns.play.opening import check_deals_end
 from studies.deck_turns.question import Question

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 from analysis.report.words import count, pct
 from studies.deck_goals.lands import COLOUR_NAMES
 from studies.deck_turns.best import value_of

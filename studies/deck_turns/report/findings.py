@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from analysis.core.estimate import Estimate
+from analysis.core.chance import Estimate
 from analysis.report.words import count, listing, number, pct, plain, spans
 from studies.deck_goals.lands import COLOUR_NAMES
 from studies.deck_lists.deck import name_key

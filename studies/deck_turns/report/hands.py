@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.core.estimate import Integers
+from analysis.core.chance import Integers
 from studies.deck_turns.best import BestPlay
 from studies.deck_turns.play.opening import Hands
 from studies.deck_turns.question import Question

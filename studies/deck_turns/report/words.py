@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.core.errors import first_few
 from analysis.report.words import count, listing
 from studies.deck_goals.lands import COLOUR_NAMES, means_land
 from studies.deck_goals.needs import Need, Target, sums_in
@@ -11,6 +10,7 @@ from studies.deck_turns.games import TURN
 from studies.deck_turns.mana import cost_text
 from studies.deck_turns.question import Question
 from studies.deck_turns.report.variants import is_added, seats
+from studies.shared.refusals import first_few
 
 
 def names(question: Question, places: Iterable[int]) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.core.estimate import batches
+from analysis.core.chance import batches
 from studies.deck_turns.play.opening import Hands, Opening
 from studies.deck_turns.play.rules import Array, Kinds
 from studies.deck_turns.question import Question

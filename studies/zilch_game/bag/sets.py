@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.core.chance import Floats, progress
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, progress
 from analysis.core.values import read_map, read_setting, read_whole
 from analysis.zilch.dice import FAIR, Die, Pool, die_key, find_die, read_names
 from analysis.zilch.rules import Rules

@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from analysis.core.chance import Floats, Integers
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
 from studies.zilch_turn.horizon import check_can_bank, horizon, survival

@@ -15,7 +15,7 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from studies.zilch_game.engine import kernels
 from studies.zilch_game.engine.board import Board
 from studies.zilch_game.engine.kernels import FOLLOWED_LANES, LANES, PARTS, Dice, Turns

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from studies.zilch_game.engine.board import Board
 from studies.zilch_turn.policy import Policy, Position, batched
 from studies.zilch_turn.pool_table import Pools

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from studies.shared.compiling import compiled
 from studies.zilch_turn.pool_table import Menus
 

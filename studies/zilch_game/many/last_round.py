@@ -17,8 +17,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analysis.core.chance import Floats, Integers, progress
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers, progress
 from analysis.zilch.rules import Rules
 from studies.zilch_game.many.pairs import still_to_play, where_allowed
 from studies.zilch_turn.horizon import horizon

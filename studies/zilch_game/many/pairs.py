@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.zilch.rules import Rules
 from studies.zilch_game.two.match import Match
 from studies.zilch_game.two.play import TakingOver

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.report.words import count, listing, number, pct
 from studies.shared import marks
 from studies.shared.charts import Drawing, canvas, chart

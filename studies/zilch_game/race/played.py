@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.core.estimate import Estimate, Floats, Sample, progress
+from analysis.core.chance import Estimate, Floats, Sample, progress
 from analysis.zilch.rules import Rules
 from studies.zilch_game.race.table import RaceTable
 from studies.zilch_game.simulate import Games, play_games

@@ -19,9 +19,10 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.errors import InputError, unsettled
-from analysis.core.estimate import Floats, Integers, progress
+from analysis.core.chance import Floats, Integers, progress
+from analysis.core.errors import InputError
 from analysis.zilch.rules import Rules
+from studies.shared.refusals import unsettled
 from studies.zilch_game.simulate import choosing_offers
 from studies.zilch_turn.capped import solve_capped_turn
 from studies.zilch_turn.horizon import survival

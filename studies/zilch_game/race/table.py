@@ -14,9 +14,8 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.core.distribution import mean
+from analysis.core.chance import Floats, Integers, mean, progress
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers, progress
 from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
 from studies.zilch_game.race.racer import Race, check_race, race_work

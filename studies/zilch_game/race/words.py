@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtri
 
-from analysis.core.estimate import Sample
+from analysis.core.chance import Sample
 from analysis.report.words import count, listing, number, pct, plain
 from analysis.zilch.rules import Rules
 from studies.zilch_game.race.played import PlayedTable, Table

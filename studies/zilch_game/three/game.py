@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from analysis.core.chance import Floats, Integers
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers
 from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.board import Board, board_of

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.core.estimate import Floats, Integers, progress
+from analysis.core.chance import Floats, Integers, progress
 from studies.zilch_game.engine import kernels, lanes
 from studies.zilch_game.engine.board import Board
 

@@ -26,8 +26,8 @@ from functools import partial
 
 import numpy as np
 
-from analysis.core.errors import unsettled
-from analysis.core.estimate import Floats, Integers, progress
+from analysis.core.chance import Floats, Integers, progress
+from studies.shared.refusals import unsettled
 from studies.zilch_game.engine import kernels
 from studies.zilch_game.engine.board import Board
 from studies.zilch_game.engine.kernels import LANES, Seat

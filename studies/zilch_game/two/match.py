@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from analysis.core.values import refuse
 from analysis.zilch.rules import Rules
 from studies.zilch_game.engine.board import Board

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from studies.zilch_game.engine.board import Board
 from studies.zilch_turn.open_sets import pool_numbers
 

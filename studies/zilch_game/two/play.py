@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.core.estimate import Floats, Integers
+from analysis.core.chance import Floats, Integers
 from studies.zilch_game.engine.board import Board
 from studies.zilch_game.engine.playbook import Playbook, play_by_pool
 from studies.zilch_game.two.offers import Offers

@@ -8,11 +8,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from analysis.core.chance import Floats, Integers, progress
 from analysis.core.errors import InputError
-from analysis.core.estimate import Floats, Integers, progress
-from analysis.zilch.exact import example_roll, throw_chances
 from analysis.zilch.rolls import Roll
 from analysis.zilch.rules import Rules
+from studies.shared.keeps import example_roll, throw_chances
 from studies.zilch_game.advice import advise_to_win
 from studies.zilch_game.race.racer import solve_race
 from studies.zilch_game.simulate import choosing_offers, same_play

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from analysis.core.estimate import Estimate, Sample, sample
+from analysis.core.chance import Estimate, Sample, sample
 
 DIE = dict.fromkeys(range(1, 7), 1 / 6)
 

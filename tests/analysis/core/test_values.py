@@ -4,6 +4,7 @@ import pytest
 
 from analysis.core import values
 from analysis.core.errors import InputError
+from analysis.core.files import read_yaml
 from analysis.draw_two import Deal
 from analysis.zilch import load_rules
 from studies.deck_goals.parameters import read_chance
@@ -52,9 +53,9 @@ def test_decimal_commas_in_a_list_need_semicolons():
 
 
 def test_yaml_scalars_stay_text_and_keys_come_once():
-    assert values.read_yaml("seed: 010\nNo: 1e5") == {"seed": "010", "No": "1e5"}
+    assert read_yaml("seed: 010\nNo: 1e5") == {"seed": "010", "No": "1e5"}
     with pytest.raises(ValueError, match="'seed' is given twice"):
-        values.read_yaml("seed: 1\nseed: 2")
+        read_yaml("seed: 1\nseed: 2")
 
 
 @pytest.mark.parametrize(
@@ -97,8 +98,8 @@ def test_an_error_names_the_parameter_the_value_and_what_is_allowed():
 )
 def test_outsize_yaml_is_refused_in_a_line(text):
     with pytest.raises(ValueError, match=r"^.{10,100}$"):
-        values.read_yaml(text)
+        read_yaml(text)
 
 
 def test_an_ordinary_alias_is_read():
-    assert values.read_yaml("a: &lands [Forest]\nb: *lands") == {"a": ["Forest"], "b": ["Forest"]}
+    assert read_yaml("a: &lands [Forest]\nb: *lands") == {"a": ["Forest"], "b": ["Forest"]}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analysis.core.chance import Estimate
 from analysis.core.errors import InputError
-from analysis.core.estimate import Estimate
 from analysis.draw_two import Deal, shuffles
 
 

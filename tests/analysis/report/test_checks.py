@@ -3,7 +3,7 @@ from fractions import Fraction
 import pandas as pd
 import pytest
 
-from analysis.core.estimate import Estimate, Sample
+from analysis.core.chance import Estimate, Sample
 from analysis.report import assert_agree
 
 HALF = Fraction(1, 2)

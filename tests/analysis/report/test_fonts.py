@@ -8,8 +8,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
-from analysis.report import fonts
-from analysis.report.picture import picture_of
+from analysis.report.picture import picture_of, stand_ins
 from studies.shared import marks
 from studies.shared.charts import canvas, chart
 
@@ -57,9 +56,9 @@ def installed(monkeypatch):
     paths = []
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: paths)
     monkeypatch.setattr(font_manager.fontManager, "ttflist", [*font_manager.fontManager.ttflist])
-    fonts.stand_ins.cache_clear()
+    stand_ins.cache_clear()
     yield paths
-    fonts.stand_ins.cache_clear()
+    stand_ins.cache_clear()
 
 
 def test_a_font_is_asked_for_and_then_used(installed, saved, tmp_path):
@@ -68,7 +67,7 @@ def test_a_font_is_asked_for_and_then_used(installed, saved, tmp_path):
 
     installed.append(str(saved("broken.ttf", "not a font")))
     installed.append(font_with(NAME, tmp_path / "triangles.ttf"))
-    fonts.stand_ins.cache_clear()
+    stand_ins.cache_clear()
     drawn = picture(NAME)
     assert drawn.warning == ""
     assert pixels(drawn) == pixels(picture(NAME[::-1]))  # two triangles, either way round

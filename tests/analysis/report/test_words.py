@@ -27,8 +27,7 @@ def test_a_percentage_never_passes_for_certainty(share, text):
 
 def test_a_move_shows_enough_digits_to_be_seen():
     half = Fraction(1, 2)
-    assert words.moves(half, half) == "stays at 50.0%"
-    assert words.moves(half, half + Fraction(1, 10**5)) == "rises from 50.000% to 50.001%"
+    assert [words.digits_to_tell(half, half + gap) for gap in (0, 0.1, 1e-5)] == [1, 1, 3]
     assert words.number(-0.01) == "0.0"
 
 

@@ -7,8 +7,9 @@ from crew_twins import small_games
 from hypothesis import given
 
 from analysis import ship_captain_crew as crew
-from analysis.core.distribution import mean, normalised, tally, throws, total_variation
+from analysis.core.chance import mean, normalised, tally, throws
 from analysis.core.errors import InputError
+from studies.crew_strategy.cargo_play import total_variation
 
 USUAL = crew.Game()
 

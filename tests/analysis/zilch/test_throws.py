@@ -6,8 +6,8 @@ from hypothesis import given
 from zilch_twins import legal_keeps, small_rules
 
 from analysis import zilch
-from analysis.core.distribution import mean, tally
-from analysis.core.estimate import Sample
+from analysis.core.chance import Sample, mean, tally
+from studies.shared.keeps import keeps, throw_chances
 
 ARTICLE = zilch.load_rules("article")
 
@@ -43,8 +43,8 @@ def test_icepool_agrees(dice, weights):
 @given(small_rules())
 def test_keeps_and_odds_match_the_obvious_twin(rules):
     for dice in range(1, rules.dice + 1):
-        for thrown in zilch.throw_chances(rules, dice):
-            found = {(keep.points, keep.left) for keep in zilch.keeps(rules, thrown)}
+        for thrown in throw_chances(rules, dice):
+            found = {(keep.points, keep.left) for keep in keeps(rules, thrown)}
             assert found == legal_keeps(rules, thrown)
         assert zilch.p_score(rules, dice) == 1 - throw_scores(rules, dice).get(0, 0)
 

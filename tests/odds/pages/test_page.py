@@ -4,6 +4,7 @@ import base64
 import html
 import re
 import shlex
+from unittest.mock import patch
 from urllib.parse import unquote
 
 import pandas as pd
@@ -12,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from papermill.translators import PythonTranslator
 
-from analysis.report import contents
+from analysis.report import show
 from analysis.report.picture import Picture
 from odds import catalog
 from odds.pages import markup
@@ -183,13 +184,20 @@ def test_each_exercise_links_to_its_solution_and_nothing_else_does():
     assert targets == ["Solution 1", "Solution 2"]
 
 
+def link_to(heading):
+    """As the short answer has it."""
+    with patch.object(show, "update_display") as on_top:
+        show.answer(below=[heading])
+    return on_top.call_args.args[0]["text/markdown"]
+
+
 @pytest.mark.parametrize(
     ("tags", "lines", "target"),
     [((), 3, "Who-&-why?"), ((), 30, "Who-&-why?-result"), (["hide-input"], 30, "Who-&-why?")],
 )
 def test_a_link_lands_on_the_result_if_code_keeps_it_out_of_view(tags, lines, target):
     cells = [
-        code_cell("", outputs=[said(contents("Who & why?"))]),
+        code_cell("", outputs=[said(link_to("Who & why?"))]),
         prose_cell("## Who & why?"),
         code_cell("x = 1\n" * lines, *tags, outputs=[said("Seat 4.")]),
     ]
@@ -210,7 +218,7 @@ def test_an_attached_file_travels_inside_the_report_and_links_lead_to_it():
 
 @pytest.mark.parametrize("heading", ["Which hands to keep?", "Ship, captain & crew", "A 5% día"])
 def test_a_link_from_the_answer_finds_its_heading(heading):
-    cells = [code_cell("", outputs=[said(contents(heading))]), prose_cell(f"## {heading}")]
+    cells = [code_cell("", outputs=[said(link_to(heading))]), prose_cell(f"## {heading}")]
     report = markup.parsed(page({"cells": cells}, "x"))
     assert unquote(report.a["href"]) == f"#{report.h2['id']}"
 

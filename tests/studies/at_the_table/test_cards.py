@@ -14,10 +14,9 @@ from hypothesis import strategies as st
 
 from analysis import ship_captain_crew as crew
 from analysis import zilch
-from analysis.report import show
 from studies import at_the_table, crew_strategy
 from studies.at_the_table import card as cards
-from studies.at_the_table import crew_card, zilch_card
+from studies.at_the_table import attachments, crew_card, zilch_card
 from studies.at_the_table.card import Content, Section
 
 TIES = st.sampled_from(["split", "replay", "lose"])
@@ -34,7 +33,7 @@ def shown(monkeypatch):
             if stored := (metadata or {}).get("tabletop_odds"):
                 files[stored["file"]] = base64.b64decode(stored["base64"])
 
-        monkeypatch.setattr(show, "display", display)
+        monkeypatch.setattr(attachments, "display", display)
         monkeypatch.setattr(cards, "as_pdf", lambda card: seen.append(card) or b"")
         function(*arguments)
         return seen[0], files

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from analysis import ship_captain_crew as crew
-from analysis.core.distribution import mean, normalised
+from analysis.core.chance import mean, normalised
 from analysis.core.errors import InputError
 from studies import crew_strategy
 

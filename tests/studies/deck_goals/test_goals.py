@@ -13,7 +13,7 @@ from harness import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.core.distribution import mean, normalised
+from analysis.core.chance import mean, normalised
 from analysis.core.errors import InputError
 from odds import catalog
 from studies import deck_goals, deck_lists

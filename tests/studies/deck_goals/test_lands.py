@@ -5,7 +5,7 @@ import re
 import pytest
 
 from analysis.core.errors import InputError
-from analysis.core.values import read_yaml
+from analysis.core.files import read_yaml
 from studies.deck_goals import DeckParameters, goal_odds, levers
 from studies.deck_goals.words import trade_words
 from studies.deck_lists import Card, Deck

@@ -6,8 +6,7 @@ import pytest
 from harness import ROOT
 
 from analysis.core.errors import InputError
-from analysis.core.files import bundled
-from analysis.core.values import read_yaml
+from analysis.core.files import bundled, read_yaml
 from odds import catalog
 from studies.deck_turns.games import Game, load_game
 from studies.deck_turns.parameters import TurnParameters

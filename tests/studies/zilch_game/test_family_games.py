@@ -11,6 +11,7 @@ from analysis import zilch
 from analysis.core.errors import InputError
 from studies import zilch_game, zilch_turn
 from studies.shared import words
+from studies.shared.keeps import throw_chances
 from studies.zilch_turn.open_sets import pool_number
 
 FAMILY = zilch.load_rules(Path(__file__).with_name("family.toml"))
@@ -70,7 +71,7 @@ def test_advice_with_an_open_face_averages_to_the_chance_of_rolling():
     match = zilch_game.solve_match(PLAIN)
     chances = match.roll_chances(0, 400, 300, 1)[0]
     mean = 0
-    for thrown, chance in zilch.throw_chances(PLAIN, 1).items():
+    for thrown, chance in throw_chances(PLAIN, 1).items():
         choices = zilch_game.advise_to_win(match, thrown, 300, 0, 400, kept="333")
         mean += chance * (choices[0].value if choices else 1 - match.win_probability(400, 0))
     assert mean == pytest.approx(chances[pool_number(PLAIN, 1, "333")]) and mean > chances[1]

@@ -12,6 +12,7 @@ from analysis import zilch
 from analysis.core.errors import InputError
 from benchmarks.advice_rollouts import Move, rollouts
 from studies import zilch_game
+from studies.shared.keeps import keeps as offered
 from studies.zilch_game import Player, advise_table
 from studies.zilch_game.advice import advise_three, table_chances
 from studies.zilch_game.many.pairs import against_all
@@ -38,7 +39,7 @@ def last_turns(seats, scores, top=44):
     def throws(rules, dice):
         chances, found = rules.all_dice[0].chances, Counter()
         for throw in product(chances, repeat=dice):
-            keeps = tuple((keep.points, keep.left) for keep in zilch.keeps(rules, throw))
+            keeps = tuple((keep.points, keep.left) for keep in offered(rules, throw))
             found[keeps] += float(np.prod([chances[face] for face in throw]))
         return found
 

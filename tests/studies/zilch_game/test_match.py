@@ -12,6 +12,7 @@ from zilch_twins import small_rules, win_chances
 from analysis import zilch
 from analysis.core.errors import InputError
 from studies import zilch_game, zilch_turn
+from studies.shared.keeps import throw_chances
 from studies.zilch_game.engine import playbook
 from studies.zilch_game.two import match as match_module
 from studies.zilch_turn.horizon import horizon
@@ -89,7 +90,7 @@ def test_advice_averages_to_the_win_chance_even_in_a_last_turn(me, them):
     rules = zilch.load_rules("retail", dice=4, target=2000)
     match = zilch_game.solve_match(rules)
     total = 0
-    for thrown, chance in zilch.throw_chances(rules, 4).items():
+    for thrown, chance in throw_chances(rules, 4).items():
         choices = zilch_game.advise_to_win(match, thrown, 0, me, them)
         total += chance * (choices[0].value if choices else 1 - match.win_probability(them, me))
     assert total == pytest.approx(match.win_probability(me, them), abs=1e-9)

@@ -10,6 +10,7 @@ from zilch_twins import small_rules
 from analysis import zilch
 from analysis.core.errors import InputError
 from studies import zilch_game
+from studies.shared.keeps import throw_chances
 from studies.zilch_game.engine.board import board_of
 from studies.zilch_game.two.limits import check_match, penalties_to_finish
 from studies.zilch_game.two.match import Match
@@ -112,7 +113,7 @@ def test_a_player_is_told_the_zilches_only_if_it_asks(harsh):
 )
 def test_advice_averages_to_the_win_chance(harsh, position, after_a_zilch):
     total = 0
-    for thrown, chance in zilch.throw_chances(harsh.rules, 3).items():
+    for thrown, chance in throw_chances(harsh.rules, 3).items():
         choices = zilch_game.advise_to_win(harsh, thrown, 0, *position)
         total += chance * (
             choices[0].value if choices else 1 - harsh.win_probability(*after_a_zilch)

@@ -10,6 +10,7 @@ from zilch_twins import small_rules
 from analysis import zilch
 from analysis.core.errors import InputError
 from studies import zilch_game
+from studies.shared.keeps import throw_chances
 from studies.zilch_game.advice import advise_three
 from studies.zilch_game.engine import kernels
 from studies.zilch_game.engine.board import board_of
@@ -128,7 +129,7 @@ def test_a_fixed_way_of_playing_loses_nothing_when_there_is_no_choice():
 
 def test_advice_from_a_stored_game_averages_to_the_win_chance(game):
     stored, total = pickle.loads(pickle.dumps(game)), 0
-    for thrown, chance in zilch.throw_chances(game.rules, 3).items():
+    for thrown, chance in throw_chances(game.rules, 3).items():
         choices = advise_three(stored, thrown, 0, 100, 600, 350)
         total += chance * (
             choices[0].value if choices else game.win_probabilities(600, 350, 100)[2]

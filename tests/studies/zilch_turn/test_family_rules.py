@@ -8,8 +8,8 @@ from hypothesis import given
 from zilch_twins import adding_values, all_throws, small_adding, small_rules, turn_values
 
 from analysis import zilch
+from analysis.core.chance import Sample
 from analysis.core.errors import InputError
-from analysis.core.estimate import Sample
 from studies import zilch_turn
 from studies.zilch_turn.card import given_up
 from studies.zilch_turn.simulate import play_from

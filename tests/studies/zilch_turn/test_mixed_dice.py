@@ -5,11 +5,20 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given
-from zilch_twins import all_pools, all_throws, roll_values, small_sets, turn_values, whole_set
+from zilch_twins import (
+    all_pools,
+    all_throws,
+    best_score,
+    roll_values,
+    small_sets,
+    turn_values,
+    whole_set,
+)
 
 from analysis import zilch
 from analysis.core.errors import InputError
 from studies import zilch_turn
+from studies.shared.keeps import keeps
 from studies.zilch_turn.horizon import Unbounded
 
 
@@ -82,13 +91,13 @@ def test_expected_points_is_never_capped():
     [("6", 0), ("66", 0), ("666", 0), ("116", 1000), ("166", 1000), ("16", 100), ("226", 200)],
 )
 def test_a_wild_joins_a_combination_but_never_scores_alone(roll, points):
-    assert zilch.best_score(zilch.load_rules("kingdom_come", wild=[6]), roll) == points
+    assert best_score(zilch.load_rules("kingdom_come", wild=[6]), roll) == points
 
 
 def test_a_wild_face_is_no_longer_its_number():
     rules = with_fair("devils_head")
-    assert zilch.keeps(rules, "devils_head:1 2") == zilch.keeps(rules, "w 2") == []
-    assert zilch.best_score(rules, "w 2 3 4 5 6") == 1500
+    assert keeps(rules, "devils_head:1 2") == keeps(rules, "w 2") == []
+    assert best_score(rules, "w 2 3 4 5 6") == 1500
     assert zilch.p_score(rules, 1) == Fraction(1, 6)
 
 
@@ -104,7 +113,7 @@ def test_a_wild_face_is_no_longer_its_number():
 )
 def test_a_roll_says_which_die_shows_what(typed):
     rules = with_fair("odd", "odd", "devils_head")
-    found = [(str(keep.faces), keep.points) for keep in zilch.keeps(rules, typed)]
+    found = [(str(keep.faces), keep.points) for keep in keeps(rules, typed)]
     assert found == [("(odd:1, 5)", 150), ("(odd:1,)", 100), ("(5,)", 50)]
 
 
@@ -129,7 +138,7 @@ def test_the_advice_keeps_the_weak_die_and_rolls_the_strong_one():
 )
 def test_a_roll_that_the_set_cannot_show_is_refused(roll, cause):
     with pytest.raises(InputError, match=cause):
-        zilch.keeps(with_fair("odd", "pie"), roll)
+        keeps(with_fair("odd", "pie"), roll)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from analysis import zilch
 from analysis.core.errors import InputError
 from odds import catalog
 from studies import zilch_turn
+from studies.shared.keeps import throw_chances
 
 REFERENCE = {
     "article": (699.1839703764, [500, 500, 500, 1050, 3800, 21750]),
@@ -127,7 +128,7 @@ def test_the_card_loses_under_one_percent(name):
 def test_the_best_advice_averages_to_the_worth_of_rolling():
     turn = zilch_turn.solve_turn(ARTICLE)
     for total in 350, 10**6:
-        throws = zilch.throw_chances(ARTICLE, 2)
+        throws = throw_chances(ARTICLE, 2)
         best = [
             max((c.value for c in zilch_turn.advise(turn, thrown, total)), default=0)
             for thrown in throws

@@ -1,4 +1,4 @@
-"""Monte Carlo estimates: their 95% intervals, and whether an exact value is in keeping with them.
+"""Chances: exact distributions, each a map from outcome to chance, and simulated estimates.
 
 Intervals are for showing. Agreement is judged at 4.5 standard errors, in Chernoff's form, which
 stays valid for a handful of trials or a rare event; a true value fails under once in 10,000.
@@ -6,9 +6,11 @@ stays valid for a handful of trials or a rare event; a true value fails under on
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import SupportsFloat, TypeVar
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from typing import Any, SupportsFloat, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +19,49 @@ from tqdm import tqdm
 Z_95 = 1.959963984540054
 MOST_SURPRISE = 4.5**2 / 2
 
+Exact = dict[int, Fraction]
+Throw = tuple[int, ...]  # faces in rising order, numbered from 1
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Seed = int | np.random.Generator
 Item = TypeVar("Item")
+Chance = TypeVar("Chance", Fraction, float)
+
+
+def tally(weighted: Iterable[tuple[Item, Any]]) -> dict[Item, Any]:
+    """Add up the weight of each outcome, dropping those that have none."""
+    totals: dict[Item, Any] = {}
+    for outcome, weight in weighted:
+        if weight:
+            totals[outcome] = totals.get(outcome, 0) + weight
+    return totals
+
+
+def normalised(weighted: Iterable[tuple[int, int | Fraction]]) -> Exact:
+    """The exact distribution in proportion to these weights, in rising order of outcome."""
+    weights = tally(weighted)
+    total = sum(weights.values())
+    return {outcome: Fraction(weights[outcome], total) for outcome in sorted(weights)}
+
+
+def mean(distribution: Mapping[int, Chance]) -> Chance:
+    total: Any = sum(outcome * chance for outcome, chance in distribution.items())
+    return total
+
+
+def orderings(dice: Throw) -> int:
+    return math.factorial(len(dice)) // math.prod(map(math.factorial, Counter(dice).values()))
+
+
+def throws(dice: int, weights: Sequence[int]) -> Iterator[tuple[Throw, int]]:
+    """Every distinct throw, with the number of ways it falls out of sum(weights) ** dice."""
+    for throw in combinations_with_replacement(range(1, len(weights) + 1), dice):
+        yield throw, orderings(throw) * math.prod([weights[face - 1] for face in throw])
+
+
+def one_fewer(throw: Throw) -> list[Throw]:
+    """The distinct ways to take one die away."""
+    return [throw[:at] + throw[at + 1 :] for at in map(throw.index, dict.fromkeys(throw))]
 
 
 @dataclass(frozen=True)
@@ -94,10 +135,6 @@ class Sample:
         squares = sum((outcome - centre) ** 2 * count for outcome, count in self.counts.items())
         return Z_95 * math.sqrt(squares) / self.trials
 
-    def share(self, event: Callable[[int], bool]) -> Estimate:
-        hits = sum(count for outcome, count in self.counts.items() if event(outcome))
-        return Estimate(hits, self.trials)
-
     def share_of(self, outcome: int) -> Estimate:
         return Estimate(self.counts.get(outcome, 0), self.trials)
 
@@ -107,12 +144,10 @@ class Sample:
         chances = np.array([float(exact[outcome]) for outcome in outcomes])
         up_to = np.cumsum(chances)
         for quartile in np.searchsorted(up_to, [0.25, 0.5, 0.75]):
-            if not self._share_up_to(outcomes[quartile]).agrees_with(up_to[quartile]):
+            hits = sum(count for seen, count in self.counts.items() if seen <= outcomes[quartile])
+            if not Estimate(hits, self.trials).agrees_with(up_to[quartile]):
                 return False
         return self._mean_fits(outcomes, chances)
-
-    def _share_up_to(self, most: int) -> Estimate:
-        return self.share(lambda outcome: outcome <= most)
 
     def _mean_fits(self, outcomes: Integers, chances: Floats) -> bool:
         """Chernoff's bound on the chance of a mean this far out, at the best of many tilts."""
