@@ -34,8 +34,12 @@ import atexit, gc
 import analysis  # before IPython puts the working folder, with any analysis.py of its own, first
 gc.set_threshold(50_000)  # imports make many objects and little garbage
 atexit.register(gc.freeze)  # nor is there any need to search for it on the way out
-from ipykernel.kernelapp import launch_new_instance
-launch_new_instance()
+from ipykernel.kernelapp import IPKernelApp
+IPKernelApp.launch_instance()
+# If it outlives the output thread, its last flush waits until the kernel is killed.
+control = IPKernelApp.instance().control_thread
+control.stop()
+control.join()
 """
 # Run before the first cell, since a notebook need import nothing of ours.
 WATCH_FIGURES = "__import__('pkgutil').resolve_name('analysis.report.picture:watch_figures')()"

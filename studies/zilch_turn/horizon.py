@@ -58,6 +58,7 @@ def check_can_bank(rules: Rules) -> None:
 def check_turn(rules: Rules) -> float:
     """Refuse rules whose turn is endless or too long to solve; else bound its mean gain."""
     menu = pools(rules).menus
+    check_steps(rules, menu.longest, _INSTEAD)  # before any table of that length is made
     hot_again = _one_cycle(menu, 1.0, plus_points=False)[menu.whole_set]
     if hot_again > 1 - 1e-12:
         raise Unbounded(

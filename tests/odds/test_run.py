@@ -309,3 +309,13 @@ def test_a_copy_that_imports_what_is_gone_is_told_how_to_upgrade(odds, tmp_path)
     copy = tiny_notebook(tmp_path / "old.ipynb", "from analysis.zilch import figures")
     status, _, errors = odds("run", copy)
     assert status == 1 and "make a new one with `odds copy`" in errors
+
+
+def test_a_kernel_stops_its_control_thread_before_it_exits(odds, tmp_path):
+    """Or now and then the two wait for each other, until the kernel is killed."""
+    code = (
+        "import atexit, pathlib\ncontrol = get_ipython().kernel.control_thread\n"
+        "atexit.register(lambda: pathlib.Path('alive').write_text(str(control.is_alive())))"
+    )
+    assert odds("run", tiny_notebook(tmp_path / "tiny.ipynb", code))[0] == 0
+    assert (tmp_path / "alive").read_text() == "False"
