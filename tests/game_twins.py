@@ -16,28 +16,37 @@ def turn(rules, scores, bank, zilch, top):
 def rolls(rules, scores, bank, zilch, top):
     """{(pool, total): those chances, on rolling}. A bank may depend on the pool that it leaves."""
     least = np.where(scores <= 0, max(rules.min_bank, rules.opening), rules.min_bank)
-    rolling = {}
+    throws = {
+        pool: [
+            (chance, sorted(keeps, reverse=True))
+            for keeps, chance in all_throws(rules, pool).items()
+        ]
+        for pool in all_pools(rules)
+    }
+    must_roll = whole_set(rules) if rules.forced_hot_dice else None
+    rolling, always_from = {}, least.max()
 
     def better(one, other):
-        return np.where(other[0] > one[0], other, one)
+        return np.maximum(one, other) if len(one) == 1 else np.where(other[0] > one[0], other, one)
 
     @cache
     def worth(pool, total):
         if total >= top:
             return bank(total, pool)
-        if rules.forced_hot_dice and pool == whole_set(rules):
+        if pool == must_roll:
             return rolling[pool, total]
-        stay = rolling[pool, total]
-        return np.where(total >= least, better(bank(total, pool), stay), stay)
+        best = better(bank(total, pool), rolling[pool, total])
+        return (
+            best if total >= always_from else np.where(total >= least, best, rolling[pool, total])
+        )
 
     def best(keeps, total):
-        options = [worth(left, total + points) for points, left in sorted(keeps, reverse=True)]
+        options = [worth(left, total + points) for points, left in keeps]
         return reduce(better, options) if options else zilch
 
     for total in reversed(range(0, top, rules.unit)):
-        for pool in all_pools(rules):
-            throws = all_throws(rules, pool).items()
-            rolling[pool, total] = sum(chance * best(keeps, total) for keeps, chance in throws)
+        for pool, found in throws.items():
+            rolling[pool, total] = sum(chance * best(keeps, total) for chance, keeps in found)
     return rolling
 
 
@@ -73,7 +82,7 @@ def two_players(seats, top):
 
     @cache
     def after_bank(total):
-        return [number.get((them, me + total, run, 0), 0) for me, them, _, run in positions]
+        return np.array([number.get((j, i + total, run, 0), 0) for i, j, _, run in positions])
 
     @cache
     def last_turns(seat):

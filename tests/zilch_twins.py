@@ -168,35 +168,6 @@ def adding_values(rules, zilch=0):
     return rolling
 
 
-def win_chances(rules, top):
-    """{(my score, their score): chance}, by plain value iteration."""
-
-    def turn(me, bank, zilch):
-        least = max(rules.min_bank, 0 if me else rules.opening)
-        return roll_values(rules, bank, zilch, least, top)[whole_set(rules), 0]
-
-    @cache
-    def last_turn(me, them):
-        return turn(me, lambda total: (me + total > them) + (me + total == them) / 2, 0)
-
-    def banked(me, them):
-        if me < rules.target:
-            return 1 - wins[them, me]
-        return 1 if rules.ending == "first" else 1 - last_turn(them, me)
-
-    scores = range(0, rules.target, rules.unit)
-    wins = dict.fromkeys(sorted(product(scores, scores), key=sum, reverse=True), 0.5)
-    change = 1
-    while change > 1e-12:
-        change = 0
-        for me, them in wins:
-            new = turn(
-                me, lambda total, me=me, them=them: banked(me + total, them), 1 - wins[them, me]
-            )
-            change, wins[me, them] = max(change, abs(new - wins[me, them])), new
-    return wins
-
-
 @st.composite
 def small_rules(draw, longest=150, most_dice=4):
     """Rules whose turn is over, to the solver's tolerance, within `longest` steps."""

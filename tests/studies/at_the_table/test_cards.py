@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from analysis import ship_captain_crew as crew
 from analysis import zilch
 from studies import at_the_table, crew_strategy
-from studies.at_the_table import card as cards
 from studies.at_the_table import attachments, crew_card, zilch_card
+from studies.at_the_table import card as cards
 from studies.at_the_table.card import Content, Section
 
 TIES = st.sampled_from(["split", "replay", "lose"])

@@ -3,11 +3,12 @@ import re
 import subprocess
 import sys
 
+import game_twins
 import numpy as np
 import pytest
 from harness import ROOT
 from hypothesis import assume, given, settings
-from zilch_twins import small_rules, win_chances
+from zilch_twins import small_rules
 
 from analysis import zilch
 from analysis.core.errors import InputError
@@ -52,7 +53,7 @@ def test_the_published_fairest_head_start():
 def test_plain_value_iteration_agrees(rules):
     least = rules.steps_to(max(rules.min_bank, rules.opening, 1))
     assume(horizon(rules).survival[least, rules.dice] > 0.03)  # or the twin takes too long
-    match, twin = zilch_game.solve_match(rules), win_chances(rules, top=85 * rules.unit)
+    match, (twin,) = zilch_game.solve_match(rules), game_twins.two_players([rules], 85 * rules.unit)
     assert {at: match.win_probability(*at) for at in twin} == pytest.approx(twin, abs=1e-9)
 
 
