@@ -21,8 +21,8 @@ defaults: $(READY) ## make the values saved in notebook NAME's parameters cell i
 	$(VENV)/python -m odds.refresh $(or $(NAME),$(error Say which: make defaults NAME=zilch))
 
 test: $(SETUP) ## check the committed notebooks with nbval; run the unit and property tests
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 300 notebooks
-	$(BIN)/python -m pytest -q -n 2 --dist worksteal tests
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 300 \
+		notebooks tests
 
 # JupyterLab opens nothing above its root, and the notebooks link to docs/.
 lab: $(SETUP) ## open the notebooks in JupyterLab

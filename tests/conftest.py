@@ -1,3 +1,4 @@
+import gc
 import re
 import shutil
 
@@ -16,6 +17,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection of garbage searches all that was imported
 
 
 @pytest.fixture(autouse=True)

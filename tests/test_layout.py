@@ -17,6 +17,7 @@ def code_of(name):
     return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["zilch", "ship_captain_crew", "draw_two", "findings"])
 def test_an_article_runs_on_analysis_alone(name, tmp_path):
     script = tmp_path / "article.ipy"

@@ -20,7 +20,6 @@ from typing import Any
 
 import matplotlib
 import numpy as np
-import pandas as pd
 from IPython.core.getipython import get_ipython
 from matplotlib import font_manager, pyplot
 from matplotlib.axes import Axes
@@ -233,6 +232,8 @@ def _rounded(values: Any) -> list[float]:
 def _csv(data: Any) -> str:
     if data is None:
         return ""
+    import pandas as pd  # late, since every kernel loads this module
+
     frame = pd.DataFrame(data)
     frame = frame.reset_index(drop=not any(frame.index.names)).astype(object)
     return to_csv(list(frame.columns), frame.to_numpy().tolist())

@@ -39,6 +39,7 @@ def test_it_is_listed_last_but_copies_and_scraps_are_not(odds, clone):
     assert "Did you mean 'sides'" in odds("run", "pig", "-p", "side", 8)[2]
 
 
+@pytest.mark.slow
 def test_it_runs_by_its_path_with_other_values_and_its_figures_are_saved(odds, tmp_path):
     assert odds("run", PIG, "-p", "losing", "1,2")[0] == 0
     folder = tmp_path / "runs/pig"

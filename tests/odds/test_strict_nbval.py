@@ -123,6 +123,7 @@ def test_a_false_cell_fails(tried, number, name):
     assert f"false.ipynb::Cell {number}" in tried[0]
 
 
+@pytest.mark.slow
 def test_a_plain_chart_is_checked_after_run_all_and_save(tmp_path):
     """The kernel is Jupyter's own, and the notebook imports nothing of ours."""
     sources = "import matplotlib.pyplot as plt", "plt.plot([1, 2]);", "plt.plot([3, 4])"

@@ -160,6 +160,7 @@ def test_runs_of_every_release_are_kept():
     assert len({folder.relative_to(RELEASES).parts[0] for folder in RELEASED}) == 3
 
 
+@pytest.mark.slow
 def test_check_of_a_released_run_claims_only_what_it_compared(odds, tmp_path):
     folder = shutil.copytree(EARLY[0], tmp_path / "run")
     change(folder, lambda run: run["results"].update(p_complete=0.5, dropped=1))
@@ -173,6 +174,7 @@ def test_check_of_a_released_run_claims_only_what_it_compared(odds, tmp_path):
     assert "CHANGELOG.md says what has changed on purpose since version 0.1" in notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["format_1", "version_0_3"])
 def test_an_edited_copy_from_another_version_still_reruns_itself(odds, tmp_path, release):
     folder = shutil.copytree(next(RELEASES.glob(f"{release}/sweep/rows/*")), tmp_path / "run")

@@ -102,6 +102,7 @@ def test_a_pickle_opens_before_anything_of_ours_is_imported(name):
     assert home.startswith("studies.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["run/draw_two_turns", "sweep/rows/db15df4c8d50a833"])
 def test_a_released_run_agrees_with_a_rerun(odds, tmp_path, run):
     folder = shutil.copytree(SECOND / run, tmp_path / "run")
@@ -134,6 +135,7 @@ def rows(folder):
     return [{name: cell for name, cell in row.items() if name != "report"} for row in found]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "notebook", "flags"),
     [

@@ -14,7 +14,10 @@ def for_zilch(name="kingdom_come", **changes):
     return zilch_adviser(zilch_turn.solve_turn(zilch.load_rules(name, **changes)))
 
 
-@pytest.mark.parametrize(("changes", "most"), [({}, 150_000), ({"take_over": True}, 1_000_000)])
+@pytest.mark.parametrize(
+    ("changes", "most"),
+    [({}, 150_000), pytest.param({"take_over": True}, 1_000_000, marks=pytest.mark.slow)],
+)
 def test_a_page_is_small_and_needs_nothing_else(changes, most):
     page = for_zilch("basic", **changes)
     assert b'"wins":' in page and len(page) < most

@@ -153,8 +153,9 @@ def test_the_random_questions_have_every_rule():
         assert sum(any(getattr(one, key) for one in each.effects) for each in questions) >= 3, key
 
 
-def test_the_slow_twin_agrees():
-    for seed, question in small_questions():
+@pytest.mark.parametrize("part", [slice(30), pytest.param(slice(30, None), marks=pytest.mark.slow)])
+def test_the_slow_twin_agrees(part):
+    for seed, question in small_questions()[part]:
         assert BestPlay(question).p_goal == pytest.approx(Plain(question).chance(), abs=1e-12), seed
 
 

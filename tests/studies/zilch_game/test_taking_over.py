@@ -21,6 +21,8 @@ BASIC = zilch.load_rules("basic", target=2000, take_over=True)
 FAMILY = zilch.load_rules(Path(__file__).with_name("family.toml"))
 SMALL = zilch.Rules(dice=3, weights=[1, 1, 6], score={1: 2, 2: 4}, target=10, take_over=True)
 ENDINGS = ["first", "final_round", "equal_turns"]
+# equal_turns has both kinds of seat: one that is answered, and one that is not.
+QUICK_ENDING = [*(pytest.param(one, marks=pytest.mark.slow) for one in ENDINGS[:2]), "equal_turns"]
 MIXED = {"die": {"odd": {"weights": [2, 1, 9]}}, "dice_set": ["odd", "fair"]}
 
 
@@ -52,7 +54,7 @@ def test_a_large_bank_with_many_dice_hands_over_the_game():
     assert match.bank_at(0, 0)[4] == 2000
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", QUICK_ENDING)
 @pytest.mark.parametrize(
     "changes",
     [
@@ -97,7 +99,7 @@ def test_random_rules_agree_with_plain_value_iteration(rules, ending):
         assert match.win_probability(me, them) == pytest.approx(expected, abs=1e-8)
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", QUICK_ENDING)
 @pytest.mark.parametrize("rules", [BASIC.changed(opening=500), FAMILY], ids=["basic", "family"])
 def test_rolled_dice_agree(rules, ending):
     match = solve_match(rules.changed(ending=ending))
@@ -105,7 +107,7 @@ def test_rolled_dice_agree(rules, ending):
     assert played.agrees_with(match.win_probability(0, 0))
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", QUICK_ENDING)
 def test_perfect_play_gains_from_a_rival_who_plays_for_points(ending):
     match = solve_match(BASIC.changed(ending=ending))
     rival = rivals_in(match.theirs)["playing for points"]
