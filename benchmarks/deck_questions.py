@@ -11,13 +11,14 @@ from typing import Any
 
 import yaml
 
-from benchmarks.measure import ODDS, Process, duration, process
+from benchmarks.measure import ODDS, Process, process
 from benchmarks.notebooks import IMPORTS
 from studies.deck_lists import Card, Deck
 
 _WRITTEN = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 EFFECTS, QUESTIONS = _WRITTEN["effects"], _WRITTEN["questions"]
 LANDS = _WRITTEN["lands"]
+PLAIN = 20  # the questions that come first, which have no colours
 
 
 def deck_of(size: int, copies: dict[str, int]) -> Deck:
@@ -50,18 +51,22 @@ def report(number: int, folder: Path) -> tuple[Process, bool]:
     return run, json.loads((out / "draw_two_turns/results.json").read_text())["results"]["is_exact"]
 
 
+def _span(values: list[float]) -> str:
+    return f"{min(values):.1f} to {max(values):.1f}"
+
+
 def rows() -> Iterator[str]:
     imports = min(_on_the_cpu(sys.executable, "-c", IMPORTS).seconds for _ in range(3))
-    exact = []
-    for number, question in enumerate(QUESTIONS):
+    groups: dict[str, list[Process]] = {}
+    for number in range(len(QUESTIONS)):
         with TemporaryDirectory() as folder:
             run, is_exact = report(number, Path(folder))
-        exact.append(is_exact)
-        settings, kinds = question["settings"], len(asked(number)[1]["effects"])
-        case = f"{settings['game']}, {question['size']} cards, {kinds} effects"
+        kind = "plain" if number < PLAIN else "with colours or prizes"
+        groups.setdefault(f"{kind}, {'exact' if is_exact else 'simulated'}", []).append(run)
+    for case, runs in groups.items():
+        seconds = [run.seconds for run in runs]
         yield (
-            f"| {number + 1}. {case}, turn {settings.get('turn', 1)} "
-            f"| {duration(run.seconds)}, {run.megabytes:.0f} MB "
-            f"| {run.seconds / imports:.1f}× the imports, {'exact' if is_exact else 'simulated'} |"
+            f"| {len(runs)} {case} | {_span(seconds)} s, "
+            f"up to {max(run.megabytes for run in runs):.0f} MB "
+            f"| {_span([each / imports for each in seconds])}× the imports |"
         )
-    yield f"| Exact | {sum(exact[:20])} of the first 20 | {sum(exact[20:])} of the rest |"

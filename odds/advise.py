@@ -283,7 +283,8 @@ def _taking_over(asked: Question, left: int) -> list[str]:
         raise refuse("--turn", asked.held, allowed)
     if rules.opening and asked.players[0].score <= 0:
         return ["Start afresh: you may take over only once you have opened."]
-    _solves_three(asked)  # to refuse --exact, which cannot honour take_over
+    if asked.exact and len(asked.opponents) == 2 and not asked.is_last_turn:
+        _check_three(asked)  # which refuses take_over
     rows = asked.held // rules.unit + 1
     rolling = table_chances(asked.players, 0, rows, asked.seat, _match).rolling
     taking = f"take over {dice(pools(rules).menus.size[left])} with {asked.held:,} at stake"

@@ -12,7 +12,7 @@ from IPython.display import display
 
 from analysis.core.chance import Z_95, Estimate, Sample
 from analysis.report.settings_cell import kernel
-from analysis.report.words import count, plain
+from analysis.report.words import count, plain, table
 
 METADATA_KEY = "tabletop_odds"
 
@@ -116,8 +116,8 @@ def record(**results: Any) -> None:
     if simulated := {name: how for name, value in results.items() if (how := _sampling(value))}:
         stored["simulated"] = simulated
     rows = [
-        f"| {plain(label(name, kernel.model.labels))} | {plain(reading(name, value))} | `{name}` |"
+        (plain(label(name, kernel.model.labels)), plain(reading(name, value)), f"`{name}`")
         for name, value in stored["results"].items()
     ]
-    text = "\n".join(["| Result | Value | Saved as |", "| :-- | :-- | :-- |", *rows])
+    text = table({"Result": ":--", "Value": ":--", "Saved as": ":--"}, rows)
     display({"text/markdown": text}, metadata={METADATA_KEY: stored}, raw=True)

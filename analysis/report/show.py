@@ -1,7 +1,6 @@
-"""What a notebook shows besides its results: sentences, its short answer, tables and sliders."""
+"""What a notebook shows besides its results: sentences, its short answer and sliders."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
@@ -11,7 +10,7 @@ from IPython.display import display, update_display
 from analysis.core.errors import InputError
 from analysis.report.notebook import METADATA_KEY
 from analysis.report.settings_cell import kernel
-from analysis.report.words import listing, plain
+from analysis.report.words import listing
 
 _ANSWER = "short-answer"  # the display at the top of a notebook
 
@@ -53,26 +52,6 @@ def describe(figure: Any, name: str, shows: str, data: Any = None) -> None:
     """Give a matplotlib figure its file name, a line on what it `shows`, and `data` for its CSV."""
     figure.set_label(name)
     vars(figure)[METADATA_KEY] = shows, data
-
-
-def table(rows: Iterable[Mapping[str, object]]) -> None:
-    """Show every row. Cells are plain text; columns of numbers are aligned right."""
-    cells = [
-        {name: f"{v:,}" if type(v) is int else str(v) for name, v in row.items()} for row in rows
-    ]
-    if not cells:
-        return
-    names = list(cells[0])
-    numeric = [
-        all(re.fullmatch(r"[\d.,%/±+−–…() -]*|never|nearly.*", row[name]) for row in cells)
-        for name in names
-    ]
-    lines = [
-        map(plain, names),
-        ("--:" if right else ":--" for right in numeric),
-        *(map(plain, row.values()) for row in cells),
-    ]
-    say("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
 def sliders(draw: Callable[..., object], **stops: tuple[Iterable[Any], Any]) -> None:

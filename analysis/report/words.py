@@ -1,7 +1,7 @@
 """Numbers and lists as words, in forms that stay true whatever the values."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import SupportsFloat
 
@@ -64,6 +64,12 @@ def plain(text: object) -> str:
 
     marks = r"[\\`*{}\[\]<>&|$~#@^]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
     return re.sub(marks, escape, " ".join(str(text).split()))
+
+
+def table(columns: Mapping[str, str], rows: Iterable[Sequence[str]]) -> str:
+    """Markdown for rows of Markdown cells, if there are any. `columns` gives each its alignment."""
+    lines = [f"| {' | '.join(cells)} |" for cells in [columns, columns.values(), *rows]]
+    return "\n".join(lines) if len(lines) > 2 else ""
 
 
 def spans(numbers: Sequence[int]) -> str:

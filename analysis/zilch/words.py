@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from analysis.report.show import say, table
-from analysis.report.words import count, listing, plain
+from analysis.report.show import say
+from analysis.report.words import count, listing, plain, table
 from analysis.zilch.dice import FAIR, Die
 from analysis.zilch.rules import NOTHING, Rules
 
@@ -57,7 +57,8 @@ def source(rules: Rules) -> str:
 def show_prices(rules: Rules) -> None:
     """The dice that are not fair, and what each combination scores."""
     special = [die for name, die in rules.kinds.items() if name != FAIR]
-    table({"Die": die_name(rules, die.name), "Faces": die_words(die)} for die in special)
+    loads = [(plain(die_name(rules, die.name)), die_words(die)) for die in special]
+    say(table({"Die": ":--", "Faces": ":--"}, loads))
     by_points: dict[int, list[str]] = {}
     for key, points in sorted(rules.score.items(), key=lambda item: item[1]):
         named = (
@@ -65,7 +66,8 @@ def show_prices(rules: Rules) -> None:
         )
         if points:
             by_points.setdefault(points, []).append(" ".join(key) if key.isdigit() else named)
-    table({"Keep": listing(keys, "or"), "Points": points} for points, keys in by_points.items())
+    prices = [(listing(keys, "or"), f"{points:,}") for points, keys in by_points.items()]
+    say(table({"Keep": ":--", "Points": "--:"}, prices))
     extra = {"double": "doubles its points", "add": "adds its points again"}
     if rules.extra_dice in extra:
         when = "" if rules.add_to_triples else ", in the same throw,"
