@@ -42,7 +42,7 @@ bench: $(READY) ## measure speed and memory against baselines (ONLY=name for one
 site: $(READY) ## build the notebooks and the manual into site/ (REPOSITORY=URL links to the source)
 	$(VENV)/python docs/site/build.py site $(if $(REPOSITORY),--repository "$(REPOSITORY)")
 
-test-slow: $(READY) ## rerun the notebooks under other parameters; solve the largest games
+test-slow: $(READY) ## rerun notebooks and stored runs; solve the largest games
 	$(VENV)/python -m pytest -q -n 2 --dist worksteal -m slow
 
 test-site: $(READY) ## open the site, a report and JupyterLab in headless Chromium

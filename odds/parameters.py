@@ -6,8 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from types import NoneType
-from typing import Any
+from typing import Any, Union
 
 from pydantic_core import to_jsonable_python
 
@@ -28,8 +27,10 @@ class Parameter:
         """The checked value of a parameter that no class checks."""
         if isinstance(self.default, _Code) and value == self.default:
             return self.default
-        spellings = _SPELLINGS | ({Any: values.read_text} if _holds_text(self.default) else {})
-        return values.read_added(name, value, self.kind, {} if value is self.default else spellings)
+        spellings = {} if value is self.default else dict(_SPELLINGS)
+        if _holds_text(self.default):  # so a name such as 7 stays text
+            spellings.pop(Any, None)
+        return values.read_added(name, value, self.kind, spellings)
 
 
 def read_line(
@@ -115,6 +116,5 @@ def _guess(value: Any) -> Any:
 _SPELLINGS: dict[Any, values.Reader] = {
     **dict.fromkeys([list, tuple, set, Sequence], _items),
     **dict.fromkeys([dict, Mapping], _pairs),
-    NoneType: lambda value: None if values.is_blank(value) else value,
-    Any: _guess,
+    **dict.fromkeys([Any, Union], _guess),
 }

@@ -9,9 +9,9 @@ import numbers
 import os
 import re
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, NoReturn, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
@@ -23,7 +23,11 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ \u00a0\u202f])\d{3}(\1\d{3})*(
 _GROUPED_VALUE = re.compile(r"(?<=: )[1-9]\d{0,2}(,\d{3})+(?= *(?:[,}]|$))")  # {111: 1,000}
 _NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?")
 _FLAG = TypeAdapter(bool)
-_UNTYPED_PARTS: dict[Any, Any] = {list: (Any,), set: (Any,), tuple: (Any, ...), dict: (Any, Any)}
+_UNTYPED_PARTS: dict[Any, Any] = {
+    **dict.fromkeys([list, set, Sequence], (Any,)),
+    **dict.fromkeys([dict, Mapping], (Any, Any)),
+    tuple: (Any, ...),
+}
 
 Reader = Callable[[Any], Any]
 
@@ -90,6 +94,8 @@ def read_list(value: object) -> list[Any]:
         inside = inside.replace(",", ".")
     if re.search(r"\d,\d", inside) and re.search(r"\d\s+\d", inside):
         raise ValueError("a list parted by commas or by spaces, not both, with decimal points")
+    if re.search(r"\d,0\d\d\b", inside):
+        raise ValueError("a list with no comma inside a number, as in 1000,2500")
     return [item for item in re.split(r"[,;\s]+|(?<=\d)-(?=\d)", inside) if item]
 
 
@@ -179,11 +185,13 @@ def _with_readers(kind: Any, readers: Mapping[Any, Reader]) -> Any:
     if origin is typing.Literal:
         options = {str(option): option for option in parts}
         return Annotated[kind, BeforeValidator(lambda value: options.get(str(value), value))]
-    if origin in (typing.Union, UnionType):  # text goes last, since it would take anything
-        origin, parts = typing.Union, tuple(sorted(parts, key=lambda part: part is str))
+    if origin is UnionType:
+        origin = typing.Union
     if parts := parts or _UNTYPED_PARTS.get(origin, ()):
         kind = origin[tuple(_with_readers(part, readers) for part in parts)]
-    return Annotated[kind, BeforeValidator(readers[origin])] if origin in readers else kind
+    if origin not in readers or (len(parts) == 2 and NoneType in parts):  # X | None is read as X
+        return kind
+    return Annotated[kind, BeforeValidator(readers[origin])]
 
 
 def read_added(name: str, value: Any, annotation: str, spellings: Mapping[Any, Reader]) -> Any:
@@ -193,13 +201,15 @@ def read_added(name: str, value: Any, annotation: str, spellings: Mapping[Any, R
         is_fraction = str(value).endswith("%") or float(as_number(value) or 0) % 1
         annotation = "float" if is_fraction else "int"
     try:  # the annotation is from a notebook that is about to be run
-        kind = eval(annotation, {"typing": typing, **vars(typing)}) | None
+        kind = eval(annotation.strip("'"), {"typing": typing, "object": Any, **vars(typing)})
         reader = TypeAdapter(_with_readers(kind, readers), config={"coerce_numbers_to_str": True})
     except (NameError, TypeError, RuntimeError):  # a type of the notebook's own
         reader = TypeAdapter(_with_readers(Any, readers))
     try:
         return reader.validate_python(value)
     except ValidationError as failure:
+        if is_blank(value):
+            return None
         raise refuse(name, value, _allowed(failure)) from None
 
 

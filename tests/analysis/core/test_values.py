@@ -52,6 +52,13 @@ def test_decimal_commas_in_a_list_need_semicolons():
         values.read_list("1,5 1 1")
 
 
+@pytest.mark.parametrize("typed", ["1,000", "[2,050,1]"])
+def test_a_thousand_in_a_list_is_not_taken_for_two_numbers(typed):
+    with pytest.raises(ValueError, match="no comma inside a number"):
+        values.read_list(typed)
+    assert values.read_list("1,0,100") == ["1", "0", "100"]
+
+
 def test_yaml_scalars_stay_text_and_keys_come_once():
     assert read_yaml("seed: 010\nNo: 1e5") == {"seed": "010", "No": "1e5"}
     with pytest.raises(ValueError, match="'seed' is given twice"):
