@@ -284,7 +284,7 @@ def test_the_cache_is_keyed_by_the_rules_but_not_their_name():
     ("source", "right", "wrong"),
     [
         ("studies/zilch_turn/solve.py", "edge = -np.outer(", "edge = -0.9 * np.outer("),
-        ("analysis/zilch/combinations.py", "else 1 + extra", "else 2 + extra"),
+        ("analysis/zilch/rules.py", "else 1 + extra", "else 2 + extra"),
     ],
 )
 def test_an_edited_solver_never_serves_a_stale_answer(tmp_path, folder, source, right, wrong):
