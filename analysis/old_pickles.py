@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 MOVED = {
+    "analysis.core.estimate": "analysis.core.chance",
     "analysis.draw_two.decks.goals": "studies.deck_goals.goals",
     "analysis.draw_two.decks.needs": "studies.deck_goals.needs",
     "analysis.draw_two.decks.stages": "studies.deck_goals.goals",
@@ -23,6 +24,7 @@ MOVED = {
     "analysis.zilch.game.match": "studies.zilch_game.two.match",
     "analysis.zilch.game.race": "studies.zilch_game.race.racer",
     "analysis.zilch.game.three": "studies.zilch_game.three.game",
+    "analysis.zilch.scoring": "studies.shared.keeps",
     "analysis.zilch.turn.capped": "studies.zilch_turn.capped",
     "analysis.zilch.turn.long_run": "studies.zilch_turn.solve",
     "analysis.zilch.turn.outcome": "studies.zilch_turn.outcome",

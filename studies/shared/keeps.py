@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from analysis.core.chance import Throw, one_fewer, throws
 from analysis.zilch.dice import Pool
+from analysis.zilch.exact import prices
 from analysis.zilch.rolls import Roll, as_roll, counts_as, face_and_die, shown
 from analysis.zilch.rules import NOTHING, Rules, best_splits
-from analysis.zilch.scoring import prices
 
 
 class Keep(NamedTuple):
