@@ -94,7 +94,7 @@ def _play_out(match: Match, moves: list[Move], rng: np.random.Generator) -> Floa
     while len(live):
         turns, games = Turns(match, scores, me), np.arange(len(live))
         if not is_first:
-            may = rules.take_over & (total > 0) & ((scores[0] > 0) | (rules.opening == 0))
+            may = rules.take_over & (total > 0) & rules.has_opened(scores[0])
             taken = may & turns.takes(total, dice)
             total, dice = total * taken, np.where(taken, dice, rules.dice)
         banked, left = play_from(rules, turns.policy(), scores[0], True, rng, total, dice)

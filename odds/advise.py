@@ -281,10 +281,9 @@ def _taking_over(asked: Question, left: int) -> list[str]:
     if not max(1, rules.min_bank) <= asked.held <= theirs - rules.floor:
         allowed = f"a total that the last of --them, who now has {theirs:,}, can have banked"
         raise refuse("--turn", asked.held, allowed)
-    if rules.opening and asked.players[0].score <= 0:
+    if not rules.has_opened(asked.players[0].score):
         return ["Start afresh: you may take over only once you have opened."]
-    if asked.exact and len(asked.opponents) == 2 and not asked.is_last_turn:
-        _check_three(asked)  # which refuses take_over
+    _solves_three(asked)  # to refuse --exact, which cannot honour take_over
     rows = asked.held // rules.unit + 1
     rolling = table_chances(asked.players, 0, rows, asked.seat, _match).rolling
     taking = f"take over {dice(pools(rules).menus.size[left])} with {asked.held:,} at stake"

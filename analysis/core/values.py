@@ -279,3 +279,11 @@ class Simulated(Checked):
 def column_key(heading: object) -> str:
     """A heading without regard to case, spaces or hyphens: "Min Bank" is min_bank."""
     return re.sub(r"[\s_-]+", "_", str(heading).strip().lower())
+
+
+def respelt(written: dict[str, Any]) -> dict[str, Any]:
+    """A file's settings under their `column_key`s."""
+    settings = {column_key(key): value for key, value in written.items()}
+    if len(settings) < len(written):
+        raise InputError("a setting is given twice, in different spellings.")
+    return settings

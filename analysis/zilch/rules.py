@@ -239,6 +239,10 @@ class Rules(DiceSet):
         """The least turn total that a player on `score` may bank. From 0 down, they must open."""
         return np.maximum(self.min_bank, self.opening * (np.asarray(score) <= 0))
 
+    def has_opened(self, score: ArrayLike) -> NDArray[np.bool_]:
+        """Whether a player on `score` has no opening left to meet, and so may take over dice."""
+        return (np.asarray(score) > 0) | (self.opening == 0)
+
     def may_bank(
         self, left: ArrayLike, total: ArrayLike, score: ArrayLike = 1
     ) -> NDArray[np.bool_]:
@@ -286,9 +290,7 @@ def load_rules(name_or_path: str | os.PathLike[str] = "article", **overrides: An
     path = locate(name_or_path, "rules", "rules")
     written = read_toml(path)
     try:
-        settings = {column_key(key): value for key, value in written.items()}
-        if len(settings) < len(written):
-            raise InputError("a setting is given twice, in different spellings.")
+        settings = values.respelt(written)
         settings.setdefault("name", path.stem)
         rules = Rules(**settings)
     except InputError as error:

@@ -12,13 +12,13 @@ from analysis.core.values import (
     Flag,
     Text,
     as_number,
-    column_key,
     one_of,
     optional,
     optional_whole,
     read_flag,
     read_text,
     read_whole,
+    respelt,
     whole,
 )
 from studies.deck_goals.needs import WrittenGoal, read_goal, read_values
@@ -59,14 +59,7 @@ class Second(Checked):
 def _read_second(value: Any) -> Second:
     if not isinstance(value, dict):
         raise ValueError("a table headed [second], with hand, draw_first or coin under it")
-    return Second(**_respelt(value))
-
-
-def _respelt(written: dict[str, Any]) -> dict[str, Any]:
-    settings = {column_key(key): value for key, value in written.items()}
-    if len(settings) < len(written):
-        raise InputError("a setting is given twice, in different spellings.")
-    return settings
+    return Second(**respelt(value))
 
 
 class Game(Checked):
@@ -106,7 +99,7 @@ def load_game(name_or_path: str | os.PathLike[str]) -> Game:
     path = locate(name_or_path, "games", "game")
     written = read_toml(path)
     try:
-        settings = _respelt(written)
+        settings = respelt(written)
         settings["name"] = settings.get("name") or path.stem
         return Game(**settings)
     except InputError as error:

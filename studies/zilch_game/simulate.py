@@ -134,7 +134,7 @@ def _play(
         taken = np.zeros(len(live), dtype=bool)
         if rules.take_over:
             takes = partial(takes_over, scores[at_the_table]) if takes_over else _own_choice(policy)
-            taken = (banked > 0) & ((before > 0) | (rules.opening == 0)) & takes(banked, left)
+            taken = (banked > 0) & rules.has_opened(before) & takes(banked, left)
         start = np.where(taken, banked, 0), np.where(taken, left, len(seats[seat].pools) - 1)
         banked, left = play_from(seats[seat], policy, before, every_keep, rng, *start)
         after, zilches[seat, live] = _after_turn(rules, before, zilches[seat, live], banked)

@@ -8,7 +8,9 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
 
-from analysis.core.chance import Throw
+import numpy as np
+
+from analysis.core.chance import Integers, Throw
 from analysis.core.errors import InputError
 from analysis.core.values import refuse
 from analysis.zilch.dice import WILD, Pool
@@ -68,6 +70,13 @@ def _numbers(rules: Rules) -> dict[tuple[Pool, Throw], int]:
             (pool, opened) for pool in rules.pools if 0 < len(pool) <= rules.dice - len(opened)
         ]
     return {pool: number for number, pool in enumerate([*found, whole_set])}
+
+
+@lru_cache(maxsize=4)
+def closed_pools(rules: Rules) -> Integers:
+    """[pool]: the same dice with no set open, as the next player would get them."""
+    numbers = pool_numbers(rules)
+    return np.array([numbers[dice, ()] for dice, _ in numbers])
 
 
 def pool_number(rules: Rules, dice: int | Iterable[str], kept: Kept = ()) -> int:

@@ -35,7 +35,7 @@ from analysis.zilch.dice import Pool
 from analysis.zilch.rules import Rules
 from studies.shared.refusals import unsettled
 from studies.zilch_turn.horizon import horizon, is_long
-from studies.zilch_turn.open_sets import Kept, pool_number, pool_numbers
+from studies.zilch_turn.open_sets import Kept, closed_pools, pool_number
 from studies.zilch_turn.outcome import Outcome, evaluate
 from studies.zilch_turn.policy import TIE, Position, best_choice
 from studies.zilch_turn.pool_table import pools
@@ -132,14 +132,14 @@ class Turn:
         """What banking is worth in place of `roll_values`."""
         if self.fresh is None:
             return totals
-        handed_on = self.roll_values(_closed(self.rules)[dice], totals)
+        handed_on = self.roll_values(closed_pools(self.rules)[dice], totals)
         return totals - np.maximum(0, handed_on - self.fresh)
 
     def bank_value(self, pool: int, total: int) -> float:
         """What banking is worth in place of `pool_value`."""
         if self.fresh is None:
             return total
-        return total - max(0.0, self.pool_value(_closed(self.rules)[pool], total) - self.fresh)
+        return total - max(0.0, self.pool_value(closed_pools(self.rules)[pool], total) - self.fresh)
 
     def with_min_bank(self, least: int) -> "Turn":
         return _solved(self.rules.changed(min_bank=least), self.zilch_cost, self.fresh)
@@ -207,13 +207,6 @@ def _by_size(by_pool: Mapping[Pool, int | None]) -> list[int | None]:
 
 
 @lru_cache(maxsize=4)
-def _closed(rules: Rules) -> Integers:
-    """[pool]: the same dice with no set open, as the next player would get them."""
-    numbers = pool_numbers(rules)
-    return np.array([numbers[dice, ()] for dice, _ in numbers])
-
-
-@lru_cache(maxsize=4)
 def _edges(rules: Rules, zilch_cost: float, fresh: float | None, start: int) -> Floats:
     """What rolling gains at each total from `start` up to a cut-off."""
     table, reach = pools(rules), horizon(rules).steps
@@ -234,7 +227,7 @@ def _edges(rules: Rules, zilch_cost: float, fresh: float | None, start: int) -> 
         rolling = edge[rows]
         rolling += menu.roll(best[first:], block, plus_points=True)
         if fresh is not None:
-            handed_on = totals[rows, None] + rolling[:, _closed(rules)]
+            handed_on = totals[rows, None] + rolling[:, closed_pools(rules)]
             banking[rows] -= np.maximum(0, handed_on - fresh / rules.unit)
         np.maximum(rolling, banking[rows], out=best[rows])
     return edge

@@ -1,11 +1,14 @@
 """`draw_two` with a conclusion reversed, a tie, and a boundary."""
 
+import json
+from fractions import Fraction
 from math import comb
 
 import pandas as pd
 import pytest
-from harness import prose, results
+from harness import ROOT, prose, results
 
+from analysis import report
 from analysis.draw_two import Deal
 
 pytestmark = pytest.mark.slow
@@ -66,3 +69,13 @@ def test_a_player_who_never_plays_in_small_games_is_followed_in_this_one(edited)
 def test_a_wrong_formula_is_stopped(edited):
     with pytest.raises(AssertionError, match="The five-card game"):
         edited("draw_two", [("p_after(revealed, N, k, n, d)", "p_after(revealed, N, k, n, 1)")])
+
+
+def test_a_move_shows_enough_digits_to_be_seen():
+    page = {"report": report, "pct": report.pct}
+    for cell in json.loads((ROOT / "notebooks/draw_two.ipynb").read_bytes())["cells"]:
+        if (source := "".join(cell["source"])).startswith(("def way(", "def moves(")):
+            exec(source.split("\n\n\n")[0], page)
+    half = Fraction(1, 2)
+    assert page["moves"](half, half) == "stays at 50.0%"
+    assert page["moves"](half, half + Fraction(1, 10**5)) == "rises from 50.000% to 50.001%"

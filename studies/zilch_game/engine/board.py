@@ -141,7 +141,7 @@ class Board:
     @cached_property
     def may_take(self) -> NDArray[np.bool_]:
         """[place]: whether a player there may take over the dice that a bank leaves."""
-        return self.rules.take_over & ((self.ladder.scores > 0) | (self.rules.opening == 0))
+        return self.rules.take_over & self.rules.has_opened(self.ladder.scores)
 
     @cached_property
     def _catching_up(self) -> list[Floats]:

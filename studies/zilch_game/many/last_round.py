@@ -22,7 +22,7 @@ from analysis.core.errors import InputError
 from analysis.zilch.rules import Rules
 from studies.zilch_game.many.pairs import still_to_play, where_allowed
 from studies.zilch_turn.horizon import horizon
-from studies.zilch_turn.open_sets import pool_numbers
+from studies.zilch_turn.open_sets import closed_pools
 from studies.zilch_turn.pool_table import pools
 
 MAX_WORK = 3e11  # options looked at
@@ -98,9 +98,8 @@ def _before_chaser(
     finals = score + totals * rules.unit
     passes, ties = (compare.outer(finals, bests)[:, None] for compare in (np.greater, np.equal))
     leading = np.where(passes, after[0, _place(bests, finals)][..., None], -1.0)
-    numbers = pool_numbers(rules)
     offered = ((bests - last_score) // rules.unit).clip(max=top)[:, None]
-    offer = offered, [numbers[dice, ()] for dice, _ in numbers], lanes[:, None]
+    offer = offered, closed_pools(rules), lanes[:, None]
 
     before = []
     for tied in range(len(after) - 1):
@@ -110,7 +109,7 @@ def _before_chaser(
         zilch = Outlook(np.zeros(len(bests)), after[tied, :, 0])
         turn = follow(pools(rules).menus, prizes, zilch)
         share = turn.other[0, -1, :, None]
-        if rules.take_over and (score > 0 or not rules.opening):
+        if rules.take_over and rules.has_opened(score):
             takes = turn.own[offer] > turn.own[0, -1, :, None]
             share = np.where(takes, turn.other[offer], share)
         before.append(share)
